@@ -1,0 +1,43 @@
+# "make help" lists the targets. Each does its own set-up, and keeps what it fetches in bin/.
+
+CONTROLLER_GEN := bin/controller-gen
+GOLANGCI_LINT := bin/golangci-lint
+WITH_ASSETS = assets=$$(hack/assets.sh) && KUBEBUILDER_ASSETS=$$assets
+
+.PHONY: help
+help: ## List the targets.
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+.PHONY: build
+build: ## Build the commands and the example game into bin/.
+	go build -o bin/ ./cmd/... ./hack/example-game
+
+.PHONY: demo
+demo: build ## Tour a local control plane with simulated nodes. EXIT=1 stops after the tour.
+	@go build -o bin/ ./hack/demo
+	@$(WITH_ASSETS) exec bin/demo $(if $(filter-out 0,$(EXIT)),--exit)
+
+.PHONY: test
+test: ## Run the unit, simulation and API server tests.
+	$(WITH_ASSETS) go test -timeout 20m ./...
+
+.PHONY: lint
+lint: $(GOLANGCI_LINT) ## Run golangci-lint and go vet.
+	$(GOLANGCI_LINT) run
+	go vet ./...
+
+.PHONY: generate
+generate: $(CONTROLLER_GEN) ## Regenerate Go code.
+	$(CONTROLLER_GEN) object paths=./api/...
+
+.PHONY: manifests
+manifests: $(CONTROLLER_GEN) ## Regenerate the CRDs and the manager's role.
+	$(CONTROLLER_GEN) crd:generateEmbeddedObjectMeta=true paths=./api/... output:crd:dir=config/crd/bases
+	go run ./hack/crdpolish config/crd/bases/*.yaml
+	$(CONTROLLER_GEN) rbac:roleName=squadron-manager paths=./internal/... output:rbac:dir=config/rbac
+
+$(CONTROLLER_GEN): hack/tools/gen/go.mod
+	go -C hack/tools/gen build -o "$(CURDIR)/$@" sigs.k8s.io/controller-tools/cmd/controller-gen
+
+$(GOLANGCI_LINT): hack/tools/lint/go.mod
+	go -C hack/tools/lint build -o "$(CURDIR)/$@" github.com/golangci/golangci-lint/v2/cmd/golangci-lint

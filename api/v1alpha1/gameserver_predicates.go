@@ -1,0 +1,107 @@
+package v1alpha1
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// HasEnded reports whether the server has reached a final state.
+func (s *GameServer) HasEnded() bool {
+	return s.Status.State == GameServerExited || s.Status.State == GameServerFailed
+}
+
+// IsLive reports whether the server has neither ended nor been deleted.
+func (s *GameServer) IsLive() bool {
+	return s.DeletionTimestamp == nil && !s.HasEnded()
+}
+
+// IsReady reports whether the server can take players. It judges by the causes and not by the Ready
+// condition, which trails them after a writer that does not refresh it.
+func (s *GameServer) IsReady() bool {
+	return s.DeletionTimestamp == nil && s.Status.State == GameServerRunning && !s.IsUpdating() &&
+		s.Status.IsTrue(GameServerPodReady) && s.UnmetReadinessGate() == ""
+}
+
+// UnmetReadinessGate names the first readiness gate that is not True, if there is one.
+func (s *GameServer) UnmetReadinessGate() string {
+	if s.Annotations[ExternalNetworkAnnotation] != "" && !s.Status.IsTrue(LoadBalancerReadyGate) {
+		return LoadBalancerReadyGate
+	}
+	return s.firstUnmet(s.Spec.ReadinessGates)
+}
+
+// HasBeenReady reports whether the game's present process is ready, or once was.
+func (s *GameServer) HasBeenReady() bool {
+	return s.Status.Condition(GameServerReady) != nil || s.IsReady()
+}
+
+// IsUpdating reports whether an in-place update has the server.
+func (s *GameServer) IsUpdating() bool {
+	if s.Status.TemplateHash != "" && s.Status.TemplateHash != s.Labels[TemplateHashLabel] {
+		return true
+	}
+	return s.PodReason() == ReasonUpdating
+}
+
+// PodReason is the reason on the PodReady condition.
+func (s *GameServer) PodReason() string {
+	if c := s.Status.Condition(GameServerPodReady); c != nil {
+		return c.Reason
+	}
+	return ""
+}
+
+// InService reports whether the server is free of effective NotInService constraints.
+func (s *GameServer) InService() bool {
+	return !slices.ContainsFunc(s.Spec.Constraints, Constraint.TakesOutOfService)
+}
+
+// IsRetiring reports whether the server's set has started to drain it.
+func (s *GameServer) IsRetiring() bool {
+	return slices.ContainsFunc(s.Spec.Constraints, Constraint.Retires)
+}
+
+// IsProtected reports whether players may be on the server. Squadron neither deletes nor updates
+// such a server, whatever else applies.
+func (s *GameServer) IsProtected() bool {
+	return !s.HasEnded() && s.firstUnmet(s.Spec.DeletableGates) != "" && s.HasBeenReady()
+}
+
+// IsFinished reports whether the server has deletable gates, and its game has passed them all.
+func (s *GameServer) IsFinished() bool {
+	return len(s.Spec.DeletableGates) > 0 && s.Status.State == GameServerRunning &&
+		s.firstUnmet(s.Spec.DeletableGates) == "" && !s.IsUpdating()
+}
+
+func (s *GameServer) firstUnmet(gates []string) string {
+	for _, gate := range gates {
+		if !s.Status.IsTrue(GameServerConditionType(gate)) {
+			return gate
+		}
+	}
+	return ""
+}
+
+// TakesOutOfService reports whether the constraint is an effective NotInService.
+func (c Constraint) TakesOutOfService() bool {
+	return c.Type == NotInService && c.Effective != nil && *c.Effective
+}
+
+// Retires reports whether the constraint is the one by which a set drains a server.
+func (c Constraint) Retires() bool {
+	return c.Reason == ConstraintRetiring && c.TakesOutOfService()
+}
+
+// GameContainer is the name of the game's container.
+func (s *GameServerSpec) GameContainer() string {
+	containers := s.Template.Spec.Containers
+	switch {
+	case s.Container != "":
+		return s.Container
+	case len(containers) == 0 || slices.ContainsFunc(containers, func(c corev1.Container) bool { return c.Name == DefaultGameContainer }):
+		return DefaultGameContainer
+	default:
+		return containers[0].Name
+	}
+}
