@@ -44,3 +44,10 @@ func Kind(kind string) schema.GroupKind {
 func Resource(resource string) schema.GroupResource {
 	return SchemeGroupVersion.WithResource(resource).GroupResource()
 }
+
+// The kinds that own others.
+const (
+	SquadKind         = "Squad"
+	GameServerSetKind = "GameServerSet"
+	GameServerKind    = "GameServer"
+)

@@ -1,0 +1,141 @@
+package ports
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/squadron-dev/squadron/api/v1alpha1"
+)
+
+// MaxPerServer limits a server's host ports, since each is an entry in its Pod.
+const MaxPerServer = 4096
+
+// A Pool hands out the least used ports of a range. A number can serve once on each node, and the
+// scheduler finds a node where it is free, so the pool never runs out.
+//
+// Pods are the lasting record: the pool is rebuilt from them at each start.
+type Pool struct {
+	within v1alpha1.PortRange
+
+	mu    sync.Mutex
+	users []int32 // by port, from within.MinPort
+	next  int     // where the search starts, so that a port just freed is the last to be reused
+	held  map[types.UID][]Mapping
+}
+
+// NewPool returns an empty pool over a range.
+func NewPool(within v1alpha1.PortRange) (*Pool, error) {
+	if within.MinPort < 1 || within.MaxPort > math.MaxUint16 || within.Len() < 1 {
+		return nil, fmt.Errorf("%d-%d is not a range of ports within 1-65535", within.MinPort, within.MaxPort)
+	}
+	return &Pool{within: within, users: make([]int32, within.Len()), held: map[types.UID][]Mapping{}}, nil
+}
+
+// Assign chooses host ports for a server, and holds them until Release.
+func (p *Pool) Assign(server types.UID, ports []v1alpha1.GameServerPort) ([]Mapping, error) {
+	var mappings []Mapping
+	var total int32
+	for i := range ports {
+		port := &ports[i]
+		if port.Policy() == v1alpha1.LoadBalancer {
+			continue
+		}
+		run := cmp.Or(span(port.HostPort, port.HostPortRange), Declared(port))
+		m := Mapping{Index: i, Len: run.Len()}
+		if port.Policy() == v1alpha1.Static {
+			m.Host = run.MinPort
+		}
+		mappings, total = append(mappings, m), total+m.Len
+	}
+	if total > MaxPerServer {
+		return nil, fmt.Errorf("spec.ports asks for %d host ports, and the limit is %d", total, MaxPerServer)
+	}
+
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	// An earlier attempt at the Pod may yet land, so its ports are the ones to keep.
+	if earlier, ok := p.held[server]; ok {
+		return earlier, nil
+	}
+	for i := range mappings {
+		if m := &mappings[i]; m.Host == 0 {
+			if m.Host = p.leastUsed(int(m.Len), mappings); m.Host == 0 {
+				return nil, fmt.Errorf("spec.ports[%d] needs %d free host ports in a row, which the manager's range %d-%d does not have",
+					m.Index, m.Len, p.within.MinPort, p.within.MaxPort)
+			}
+		}
+	}
+	p.hold(server, mappings)
+	return mappings, nil
+}
+
+// Hold records the ports that a server's Pod has.
+func (p *Pool) Hold(server types.UID, mappings []Mapping) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.hold(server, mappings)
+}
+
+// Release frees a server's ports. Doing so twice is harmless.
+func (p *Pool) Release(server types.UID) { p.Hold(server, nil) }
+
+// InUse is the number of ports held, counting a number once for each server that has it.
+func (p *Pool) InUse() (total int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, users := range p.users {
+		total += int(users)
+	}
+	return total
+}
+
+func (p *Pool) hold(server types.UID, mappings []Mapping) {
+	p.count(p.held[server], -1)
+	p.count(mappings, 1)
+	if p.held[server] = mappings; len(mappings) == 0 {
+		delete(p.held, server)
+	}
+}
+
+func (p *Pool) count(mappings []Mapping, change int32) {
+	for _, m := range mappings {
+		for port := max(m.Host, p.within.MinPort); port <= min(m.Host+m.Len-1, p.within.MaxPort); port++ {
+			p.users[port-p.within.MinPort] += change
+		}
+	}
+}
+
+// leastUsed finds the run of n ports with the fewest users that avoids the server's other ports.
+// It returns the first of them, or 0.
+func (p *Pool) leastUsed(n int, taken []Mapping) int32 {
+	starts := len(p.users) - n + 1
+	best, fewest := -1, int32(math.MaxInt32)
+	var users int32
+	for i := 0; i < starts && fewest > 0; i++ {
+		start := (p.next + i) % starts
+		if i == 0 || start == 0 {
+			users = 0
+			for _, u := range p.users[start : start+n] {
+				users += u
+			}
+		} else {
+			users += p.users[start+n-1] - p.users[start-1]
+		}
+		first := p.within.MinPort + int32(start)
+		if users < fewest && !slices.ContainsFunc(taken, func(m Mapping) bool {
+			return m.Host != 0 && m.Host < first+int32(n) && first < m.Host+m.Len
+		}) {
+			best, fewest = start, users
+		}
+	}
+	if best < 0 {
+		return 0
+	}
+	p.next = best + n
+	return p.within.MinPort + int32(best)
+}
