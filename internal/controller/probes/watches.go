@@ -1,0 +1,90 @@
+package probes
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/probe"
+)
+
+const (
+	configIndex = "webhookConfigName"
+	// workers wait only for the API server, never for a hook.
+	workers = 16
+	// maxBackoff is short because a server's next calls wait for the retry of a failed pass.
+	maxBackoff = 10 * time.Second
+)
+
+// SetupWithManager adds the reconciler to the manager.
+func (r *Reconciler) SetupWithManager(ctx context.Context, mgr manager.Manager) error {
+	r.caller = probe.NewCaller(r.Dial)
+	r.sessions = map[types.NamespacedName]*session{}
+	r.configs.resolved = map[types.NamespacedName]resolvedConfig{}
+
+	err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.GameServer{}, configIndex, func(server client.Object) []string {
+		if name := configName(server); name != "" {
+			return []string{name}
+		}
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("indexing servers by WebhookConfiguration: %w", err)
+	}
+
+	probed := predicate.NewPredicateFuncs(isProbed)
+	probed.UpdateFunc = func(e event.UpdateEvent) bool { return isProbed(e.ObjectOld) || isProbed(e.ObjectNew) }
+	endedCalls := source.Func(func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+		r.lifetime, r.enqueue = ctx, queue.Add
+		return nil
+	})
+	return builder.ControllerManagedBy(mgr).
+		Named("probes").
+		For(&v1alpha1.GameServer{}, builder.WithPredicates(probed)).
+		Watches(&v1alpha1.WebhookConfiguration{}, handler.EnqueueRequestsFromMapFunc(r.configChanged)).
+		WatchesRawSource(endedCalls).
+		WithOptions(controller.Options{
+			MaxConcurrentReconciles: workers,
+			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](50*time.Millisecond, maxBackoff),
+		}).
+		Complete(r)
+}
+
+// isProbed reports whether a server names a configuration, or has conditions from one that it named.
+func isProbed(object client.Object) bool {
+	return configName(object) != "" || slices.ContainsFunc(object.(*v1alpha1.GameServer).Status.Conditions,
+		func(c v1alpha1.GameServerCondition) bool { return c.Source == v1alpha1.SourceProbe })
+}
+
+// configChanged drops what was kept of a configuration, and returns the servers that name it.
+func (r *Reconciler) configChanged(ctx context.Context, config client.Object) []reconcile.Request {
+	r.configs.forget(client.ObjectKeyFromObject(config))
+
+	var servers v1alpha1.GameServerList
+	err := r.Client.List(ctx, &servers, client.InNamespace(config.GetNamespace()),
+		client.MatchingFields{configIndex: config.GetName()}, client.UnsafeDisableDeepCopy)
+	if err != nil {
+		log.FromContext(ctx).Error(err, "Cannot list the servers of a WebhookConfiguration", "name", client.ObjectKeyFromObject(config))
+		return nil
+	}
+	requests := make([]reconcile.Request, len(servers.Items))
+	for i := range servers.Items {
+		requests[i].NamespacedName = client.ObjectKeyFromObject(&servers.Items[i])
+	}
+	return requests
+}
