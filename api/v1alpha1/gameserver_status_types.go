@@ -69,6 +69,8 @@ const (
 	ReasonCrashLoop = "CrashLoop"
 	// ReasonUpdating means that the Pod is being updated in place.
 	ReasonUpdating = "Updating"
+	// ReasonUpdateRefused means that the server ended because its Pod could not be updated in place.
+	ReasonUpdateRefused = "UpdateRefused"
 )
 
 // ConditionStatus is whether a condition holds.

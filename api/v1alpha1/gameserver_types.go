@@ -133,6 +133,9 @@ const NotInService ConstraintType = "NotInService"
 // ConstraintRetiring is the reason on the constraint by which a set drains a server.
 const ConstraintRetiring = "Retiring"
 
+// MaxConstraints is the most constraints that a server can have.
+const MaxConstraints = 16
+
 // Constraint is a restriction on a server.
 type Constraint struct {
 	// Type is the kind of restriction.

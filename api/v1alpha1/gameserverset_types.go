@@ -129,6 +129,9 @@ type FailureStreak struct {
 	// Last is when the latest round failed.
 	Last metav1.Time `json:"last"`
 
+	// Reason is the cause of the latest, in one word.
+	Reason string `json:"reason,omitempty"`
+
 	// Message is the cause of the latest.
 	Message string `json:"message,omitempty"`
 }

@@ -6,14 +6,11 @@ package inflight
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
 	"reflect"
 	"sync"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -104,35 +101,4 @@ func (e *entry) version(ctx context.Context, from client.Reader) (string, error)
 		return "", fmt.Errorf("looking for a write to %s %s: %w", e.kind.Name(), e.key, err)
 	}
 	return object.GetResourceVersion(), nil
-}
-
-// Refused reports whether the API server turned a write down for a reason other than a stale view, so
-// that the write surely did not land.
-func Refused(err error) bool {
-	status, ok := errors.AsType[*apierrors.StatusError](err)
-	return ok && status.Status().Code < http.StatusInternalServerError && !Stale(err)
-}
-
-// Stale reports whether a write failed because the object is no longer as it was read. An event is on
-// its way then, so there is nothing to retry.
-func Stale(err error) bool {
-	if status, ok := errors.AsType[*apierrors.StatusError](err); ok && apierrors.IsNotFound(err) {
-		// A create in a namespace that has gone is NotFound too.
-		details := status.Status().Details
-		return details != nil && details.Kind != "namespaces"
-	}
-	return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err)
-}
-
-// IgnoreStale returns nil for an error that is Stale.
-func IgnoreStale(err error) error {
-	if Stale(err) {
-		return nil
-	}
-	return err
-}
-
-// Unchanged makes a delete conditional on the very version that was judged.
-func Unchanged(object client.Object) client.Preconditions {
-	return client.Preconditions{UID: new(object.GetUID()), ResourceVersion: new(object.GetResourceVersion())}
 }

@@ -25,7 +25,7 @@ type Pool struct {
 	mu    sync.Mutex
 	users []int32 // by port, from within.MinPort
 	next  int     // where the search starts, so that a port just freed is the last to be reused
-	held  map[types.UID][]Mapping
+	held  map[types.NamespacedName][]Mapping
 }
 
 // NewPool returns an empty pool over a range.
@@ -33,11 +33,11 @@ func NewPool(within v1alpha1.PortRange) (*Pool, error) {
 	if within.MinPort < 1 || within.MaxPort > math.MaxUint16 || within.Len() < 1 {
 		return nil, fmt.Errorf("%d-%d is not a range of ports within 1-65535", within.MinPort, within.MaxPort)
 	}
-	return &Pool{within: within, users: make([]int32, within.Len()), held: map[types.UID][]Mapping{}}, nil
+	return &Pool{within: within, users: make([]int32, within.Len()), held: map[types.NamespacedName][]Mapping{}}, nil
 }
 
-// Assign chooses host ports for a server, and holds them until Release.
-func (p *Pool) Assign(server types.UID, ports []v1alpha1.GameServerPort) ([]Mapping, error) {
+// Assign chooses host ports for a server, and holds them.
+func (p *Pool) Assign(server types.NamespacedName, ports []v1alpha1.GameServerPort) ([]Mapping, error) {
 	var mappings []Mapping
 	var total int32
 	for i := range ports {
@@ -58,10 +58,6 @@ func (p *Pool) Assign(server types.UID, ports []v1alpha1.GameServerPort) ([]Mapp
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	// An earlier attempt at the Pod may yet land, so its ports are the ones to keep.
-	if earlier, ok := p.held[server]; ok {
-		return earlier, nil
-	}
 	for i := range mappings {
 		if m := &mappings[i]; m.Host == 0 {
 			if m.Host = p.leastUsed(int(m.Len), mappings); m.Host == 0 {
@@ -74,15 +70,12 @@ func (p *Pool) Assign(server types.UID, ports []v1alpha1.GameServerPort) ([]Mapp
 	return mappings, nil
 }
 
-// Hold records the ports that a server's Pod has.
-func (p *Pool) Hold(server types.UID, mappings []Mapping) {
+// Hold records the ports that a server's Pod has, in place of any that it had. None releases them.
+func (p *Pool) Hold(server types.NamespacedName, mappings []Mapping) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.hold(server, mappings)
 }
-
-// Release frees a server's ports. Doing so twice is harmless.
-func (p *Pool) Release(server types.UID) { p.Hold(server, nil) }
 
 // InUse is the number of ports held, counting a number once for each server that has it.
 func (p *Pool) InUse() (total int) {
@@ -94,7 +87,7 @@ func (p *Pool) InUse() (total int) {
 	return total
 }
 
-func (p *Pool) hold(server types.UID, mappings []Mapping) {
+func (p *Pool) hold(server types.NamespacedName, mappings []Mapping) {
 	p.count(p.held[server], -1)
 	p.count(mappings, 1)
 	if p.held[server] = mappings; len(mappings) == 0 {

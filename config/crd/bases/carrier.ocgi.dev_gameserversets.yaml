@@ -4153,6 +4153,9 @@ spec:
                   message:
                     description: Message is the cause of the latest.
                     type: string
+                  reason:
+                    description: Reason is the cause of the latest, in one word.
+                    type: string
                   rounds:
                     description: Rounds counts how often the replacements of failed
                       servers have failed in turn.

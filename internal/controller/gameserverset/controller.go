@@ -1,0 +1,109 @@
+// Package gameserverset keeps each GameServerSet at its number of servers.
+package gameserverset
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/inflight"
+	"github.com/squadron-dev/squadron/internal/status"
+)
+
+// +kubebuilder:rbac:groups=carrier.ocgi.dev,resources=gameserversets,verbs=get;list;watch
+// +kubebuilder:rbac:groups=carrier.ocgi.dev,resources=gameserversets/status;gameserversets/finalizers,verbs=update
+// +kubebuilder:rbac:groups=carrier.ocgi.dev,resources=gameservers,verbs=create;patch;delete
+
+// Reconciler reconciles GameServerSets.
+type Reconciler struct {
+	Client client.Client
+	// Live reads past the cache.
+	Live client.Reader
+
+	writes inflight.Ledger
+	notes  sync.Map // of *notes, by the set's key
+}
+
+// notes are what the reconciler remembers of a set between passes. They can be lost at any time.
+type notes struct {
+	// unanswered are the names of creates that failed. One may yet land, so the retry uses its name.
+	unanswered []string
+	// staleSince is when the status was first found to be out of date.
+	staleSince time.Time
+}
+
+// SetupWithManager starts the reconciler with the manager.
+func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
+	r.writes.Cache, r.writes.Live = r.Client, r.Live
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&v1alpha1.GameServerSet{}).
+		Watches(&v1alpha1.GameServer{}, r.wakeOwner()).
+		WithOptions(controller.Options{MaxConcurrentReconciles: 16, RateLimiter: inflight.Retries()}).
+		Complete(r)
+}
+
+// Reconcile keeps a set at its wanted number of servers.
+func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	key := request.NamespacedName
+	if settled, err := r.writes.Settled(ctx, key); !settled {
+		return inflight.Wait(err)
+	}
+	set := &v1alpha1.GameServerSet{}
+	if err := r.Client.Get(ctx, key, set, client.UnsafeDisableDeepCopy); err != nil {
+		if apierrors.IsNotFound(err) {
+			r.notes.Delete(key)
+		}
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	}
+	seen, err := r.observe(ctx, set)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	stored, _ := r.notes.LoadOrStore(key, &notes{})
+	notes := stored.(*notes)
+
+	steps := Plan(seen)
+	actErr := r.act(ctx, seen, steps, notes)
+	// Report after a failure too: that is when people read the status.
+	dueIn, err := r.report(ctx, set, StatusOf(seen, steps, actErr), notes, actErr != nil)
+	if err := errors.Join(actErr, err); err != nil {
+		return reconcile.Result{}, err
+	}
+	if dueIn == 0 || steps.LookAgainIn > 0 && steps.LookAgainIn < dueIn {
+		dueIn = steps.LookAgainIn
+	}
+	return reconcile.Result{RequeueAfter: dueIn}, nil
+}
+
+// report writes the status, or says when that is due. New counts wait a moment, so that one write
+// carries many changes and a server that is replaced at once costs none.
+func (r *Reconciler) report(ctx context.Context, set *v1alpha1.GameServerSet, next v1alpha1.GameServerSetStatus, notes *notes, urgent bool) (time.Duration, error) {
+	if equality.Semantic.DeepEqual(set.Status, next) {
+		notes.staleSince = time.Time{}
+		return 0, nil
+	}
+	if notes.staleSince.IsZero() {
+		notes.staleSince = time.Now()
+	}
+	urgent = urgent || next.ObservedGeneration != set.Status.ObservedGeneration || !equality.Semantic.DeepEqual(next.Failures, set.Status.Failures)
+	if wait := pace(set) - time.Since(notes.staleSince); wait > 0 && !urgent {
+		return wait, nil
+	}
+	notes.staleSince = time.Time{}
+	body := &v1alpha1.GameServerSet{ObjectMeta: status.Identity(set), Status: next}
+	err := r.writes.Write(client.ObjectKeyFromObject(set), body, func() error { return r.Client.Status().Update(ctx, body) })
+	if inflight.IgnoreStale(err) != nil {
+		return 0, fmt.Errorf("writing status: %w", err)
+	}
+	return 0, nil
+}

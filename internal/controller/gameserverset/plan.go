@@ -1,0 +1,103 @@
+package gameserverset
+
+import (
+	"slices"
+	"time"
+
+	"github.com/squadron-dev/squadron/api/v1alpha1"
+)
+
+// batch limits each kind of write in one pass, so that a change of mind is soon heard.
+const batch = 256
+
+// An Observation is all that the plan for one set rests on. It holds every write of earlier passes.
+type Observation struct {
+	Set     *v1alpha1.GameServerSet
+	Servers []*v1alpha1.GameServer
+	// NodeLoad is the number of in-service servers, of any set, on each node that holds one of these.
+	// It is needed only if the set has too many.
+	NodeLoad map[string]int
+	// Restarted names the servers whose game has restarted since their status was written.
+	Restarted map[string]bool
+	// Successor is the set to which surplus servers move, and Room is how many more it can take.
+	Successor *v1alpha1.GameServerSet
+	Room      int
+	Now       time.Time
+}
+
+// Steps are what to do about one set.
+type Steps struct {
+	Create              int
+	Drain, Delete, Move []*v1alpha1.GameServer
+	Failures            *v1alpha1.FailureStreak
+	LookAgainIn         time.Duration
+}
+
+// Plan chooses the next steps for a set from what was seen, and from nothing else.
+func Plan(seen Observation) Steps {
+	spec := &seen.Set.Spec
+	var steps Steps
+	if seen.Set.DeletionTimestamp != nil {
+		return steps
+	}
+
+	var counted, excluded []*v1alpha1.GameServer
+	for _, server := range seen.Servers {
+		switch {
+		case server.DeletionTimestamp != nil:
+		case server.HasEnded():
+			steps.Delete = append(steps.Delete, server)
+		case spec.CountsDraining() || server.InService():
+			counted = append(counted, server)
+		default:
+			excluded = append(excluded, server)
+		}
+	}
+
+	surplus := max(0, len(counted)-int(spec.Replicas))
+	if surplus > 0 {
+		sortForRemoval(counted, seen)
+	}
+	for i, server := range counted {
+		steps.consider(server, i < surplus, seen)
+	}
+	for _, server := range excluded {
+		steps.consider(server, surplus > 0 || spec.Replicas == 0, seen)
+	}
+
+	steps.Failures, steps.LookAgainIn = followFailures(seen)
+	if missing := int(spec.Replicas-spec.IncomingReplicas) - len(counted); missing > 0 && spec.Template.Spec.TemplateError == "" {
+		if wait := backOff(steps.Failures, seen); wait > 0 {
+			steps.LookAgainIn = wait
+		} else {
+			steps.Create = min(missing, batch)
+		}
+	}
+	for _, list := range []*[]*v1alpha1.GameServer{&steps.Drain, &steps.Delete, &steps.Move} {
+		*list = slices.Clip((*list)[:min(len(*list), batch)])
+	}
+	return steps
+}
+
+// consider decides the fate of one live server.
+func (s *Steps) consider(server *v1alpha1.GameServer, isSurplus bool, seen Observation) {
+	switch {
+	case !isSurplus && !isReleased(server):
+	case server.IsProtected():
+		if server.InService() {
+			s.Drain = append(s.Drain, server)
+		}
+	case seen.Restarted[server.Name]:
+		// What released the server was said by a process that is gone. The new one may have players.
+	case isSurplus && len(s.Move) < seen.Room:
+		s.Move = append(s.Move, server)
+	default:
+		s.Delete = append(s.Delete, server)
+	}
+}
+
+// isReleased reports whether a server goes whatever the set's size. A drain is never revoked: the game
+// has been told, and may be past taking players.
+func isReleased(server *v1alpha1.GameServer) bool {
+	return server.IsFinished() || server.IsRetiring() && !server.IsProtected()
+}

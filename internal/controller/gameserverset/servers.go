@@ -1,0 +1,61 @@
+package gameserverset
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/inherit"
+)
+
+// NewServer is a server of the set. Its spec shares memory with the set's template.
+func NewServer(set *v1alpha1.GameServerSet, name string) *v1alpha1.GameServer {
+	template := &set.Spec.Template
+	server := &v1alpha1.GameServer{
+		ObjectMeta: inherit.Meta(set, v1alpha1.GameServerSetKind, &template.ObjectMeta, map[string]string{v1alpha1.GameServerSetLabel: set.Name}),
+		Spec:       template.Spec,
+	}
+	server.Name, server.Finalizers, server.Spec.Scheduling = name, template.Finalizers, set.Spec.Scheduling
+	return server
+}
+
+// Drained is a copy of server that is out of service.
+func Drained(server *v1alpha1.GameServer, now time.Time) *v1alpha1.GameServer {
+	next := *server
+	// None of those that it has is effective, and a full list must not block the drain.
+	kept := server.Spec.Constraints[:min(len(server.Spec.Constraints), v1alpha1.MaxConstraints-1)]
+	next.Spec.Constraints = append(slices.Clone(kept), v1alpha1.Constraint{
+		Type: v1alpha1.NotInService, Effective: new(true), Reason: v1alpha1.ConstraintRetiring,
+		Message: "the server's set is scaling down or rolling out", TimeAdded: new(metav1.NewTime(now).Rfc3339Copy()),
+	})
+	return &next
+}
+
+// Moved is a copy of server that has left one set for another, and taken that set's template. What the
+// game and other controllers put on it stays.
+func Moved(server *v1alpha1.GameServer, from, to *v1alpha1.GameServerSet) *v1alpha1.GameServer {
+	was, fresh := NewServer(from, server.Name), NewServer(to, server.Name)
+	next := *server
+	next.Labels = exchange(server.Labels, was.Labels, fresh.Labels)
+	next.Annotations = exchange(server.Annotations, was.Annotations, fresh.Annotations)
+	next.Annotations[v1alpha1.InplaceUpdatedAnnotation] = "true"
+	next.OwnerReferences = append(fresh.OwnerReferences,
+		slices.DeleteFunc(slices.Clone(server.OwnerReferences), func(ref metav1.OwnerReference) bool { return ref.UID == from.UID })...)
+	next.Spec.Template = fresh.Spec.Template
+	next.Spec.Constraints = slices.DeleteFunc(slices.Clone(server.Spec.Constraints), v1alpha1.Constraint.Retires)
+	return &next
+}
+
+func exchange(keys, out, in map[string]string) map[string]string {
+	next := map[string]string{}
+	for key, value := range keys {
+		if _, leaves := out[key]; !leaves {
+			next[key] = value
+		}
+	}
+	maps.Copy(next, in)
+	return next
+}

@@ -1,0 +1,148 @@
+// Package squad sizes each Squad's sets: one planner scales the fleet and rolls it out, whatever the strategy.
+package squad
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/client-go/tools/events"
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/index"
+	"github.com/squadron-dev/squadron/internal/inflight"
+	"github.com/squadron-dev/squadron/internal/status"
+)
+
+// +kubebuilder:rbac:groups=carrier.ocgi.dev,resources=squads,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=carrier.ocgi.dev,resources=squads/status;squads/finalizers,verbs=update
+// +kubebuilder:rbac:groups=carrier.ocgi.dev,resources=gameserversets,verbs=create;patch;delete
+// +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
+
+// Reconciler reconciles Squads.
+type Reconciler struct {
+	Client client.Client
+	// Live reads past the cache.
+	Live   client.Reader
+	Events events.EventRecorder
+
+	writes inflight.Ledger
+}
+
+// SetupWithManager starts the reconciler with the manager.
+func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
+	r.writes.Cache, r.writes.Live = r.Client, r.Live
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&v1alpha1.Squad{}).
+		Owns(&v1alpha1.GameServerSet{}).
+		Watches(&corev1.Pod{}, handler.Funcs{DeleteFunc: r.podGone}).
+		WithOptions(controller.Options{MaxConcurrentReconciles: 16, RateLimiter: inflight.Retries()}).
+		Complete(r)
+}
+
+// podGone wakes a Squad that waits for its old Pods to go. The delay lets many deletions share a pass.
+func (r *Reconciler) podGone(ctx context.Context, e event.DeleteEvent, q workqueue.TypedRateLimitingInterface[reconcile.Request]) {
+	key := client.ObjectKey{Namespace: e.Object.GetNamespace(), Name: e.Object.GetLabels()[v1alpha1.SquadLabel]}
+	var squad v1alpha1.Squad
+	if r.Client.Get(ctx, key, &squad, client.UnsafeDisableDeepCopy) == nil && StrategyOf(&squad.Spec).Exclusive {
+		q.AddAfter(reconcile.Request{NamespacedName: key}, 200*time.Millisecond)
+	}
+}
+
+// Reconcile takes a Squad one step toward its spec.
+func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	if settled, err := r.writes.Settled(ctx, request.NamespacedName); !settled {
+		return inflight.Wait(err)
+	}
+	squad := &v1alpha1.Squad{}
+	if err := r.Client.Get(ctx, request.NamespacedName, squad, client.UnsafeDisableDeepCopy); err != nil {
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	}
+	seen, err := r.observe(ctx, squad)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	steps := Plan(seen)
+	actErr := r.act(ctx, squad, steps)
+	if inflight.Stale(actErr) {
+		return inflight.Wait(nil)
+	}
+	if actErr != nil {
+		steps.Refuse(seen, actErr.Error())
+	}
+	if err := errors.Join(actErr, r.report(ctx, squad, steps)); err != nil {
+		return reconcile.Result{}, err
+	}
+	return reconcile.Result{RequeueAfter: steps.LookAgainIn}, nil
+}
+
+func (r *Reconciler) observe(ctx context.Context, squad *v1alpha1.Squad) (seen Observation, err error) {
+	seen = Observation{Squad: squad, Now: time.Now(), Pods: map[string]int{}}
+	if seen.Sets, err = index.SetsOf(ctx, r.Client, squad); err != nil {
+		return seen, fmt.Errorf("listing sets: %w", err)
+	}
+	if !StrategyOf(&squad.Spec).Exclusive {
+		return seen, nil
+	}
+	pods, err := index.PodsOf(ctx, r.Client, squad)
+	if err != nil {
+		return seen, fmt.Errorf("listing Pods: %w", err)
+	}
+	for _, pod := range pods {
+		seen.Pods[pod.Labels[v1alpha1.GameServerSetLabel]]++
+	}
+	return seen, nil
+}
+
+func (r *Reconciler) act(ctx context.Context, squad *v1alpha1.Squad, steps Steps) error {
+	owner := client.ObjectKeyFromObject(squad)
+	for _, change := range steps.Sets {
+		set := change.After.DeepCopy()
+		if err := r.writes.Write(owner, set, func() error {
+			if change.Before == nil {
+				return r.Client.Create(ctx, set)
+			}
+			return r.Client.Patch(ctx, set, inflight.From(change.Before))
+		}); err != nil {
+			return fmt.Errorf("writing set %s: %w", set.Name, err)
+		}
+	}
+	for _, set := range steps.Delete {
+		if err := r.writes.Write(owner, set, func() error { return r.Client.Delete(ctx, set, inflight.Unchanged(set)) }); err != nil {
+			return fmt.Errorf("deleting old set %s: %w", set.Name, err)
+		}
+	}
+	return nil
+}
+
+func (r *Reconciler) report(ctx context.Context, squad *v1alpha1.Squad, steps Steps) error {
+	if steps.Edit == nil && equality.Semantic.DeepEqual(squad.Status, steps.Status) {
+		return nil
+	}
+	err := r.writes.Write(client.ObjectKeyFromObject(squad), squad, func() error {
+		if steps.Edit != nil {
+			return r.Client.Patch(ctx, steps.Edit, inflight.From(squad))
+		}
+		return r.Client.Status().Update(ctx, &v1alpha1.Squad{ObjectMeta: status.Identity(squad), Status: steps.Status})
+	})
+	if inflight.IgnoreStale(err) != nil {
+		return fmt.Errorf("writing the Squad: %w", err)
+	}
+	if err == nil {
+		for _, e := range steps.Events {
+			r.Events.Eventf(squad, nil, e.Type, e.Reason, "Rollout", "%s", e.Message)
+			ctrl.LoggerFrom(ctx).Info(e.Message, "reason", e.Reason)
+		}
+	}
+	return nil
+}

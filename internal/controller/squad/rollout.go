@@ -1,0 +1,203 @@
+package squad
+
+import (
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/squadron-dev/squadron/api/v1alpha1"
+)
+
+// probation is how long after its rollout a build that keeps failing is still aborted. A small fleet can
+// be rolled out whole before its first crash.
+const probation = 5 * time.Minute
+
+const (
+	reasonDeadlineExceeded = "ProgressDeadlineExceeded"
+	defaultDeadlineSeconds = 600
+)
+
+// advance brings the record of the rollout up to date with the fleet, the clock and the user's requests.
+func (p *planner) advance() {
+	if p.rollout.Set != p.lead.set.Name {
+		p.begin()
+	}
+	p.rollout.RollbackSet = ""
+	p.obey()
+	if p.rollout.Abort == nil {
+		p.climb()
+		p.complete()
+		p.watchProgress()
+		p.abortIfFailed()
+	} else if p.fallback() == nil {
+		p.rollout.Abort = nil // there is nothing left to return to
+	}
+}
+
+func (p *planner) begin() {
+	was := *p.rollout
+	next := v1alpha1.RolloutStatus{Set: p.lead.set.Name, Fallback: was.Fallback, Handled: requestsOf(p.squad)}
+	// Going back to the last good template in mid-rollout is a rollback too.
+	next.Full = next.Set == was.RollbackSet || next.Set == was.Fallback && was.CompletedAt == nil
+	if previous := p.fleet.named(was.Set); previous != nil && was.Abort == nil {
+		firstToServe := p.fallback() == nil && previous.set.Status.AvailableReplicas > 0
+		if was.CompletedAt != nil || firstToServe || p.hasTakenOver(previous) {
+			next.Fallback = was.Set
+		}
+	}
+	if next.Fallback == next.Set {
+		next.Fallback = ""
+	}
+	*p.rollout = next
+	if len(p.fleet) > 1 {
+		p.announce(corev1.EventTypeNormal, "RolloutStarted", "Rolling out revision %d (%s)", p.lead.revision, next.Set)
+	}
+}
+
+func (p *planner) fallback() *member { return p.fleet.named(p.rollout.Fallback) }
+
+// hasTakenOver reports whether a set alone is wanted, and serves. It does not ask for every server: where
+// servers end with their matches, a large fleet always has some that are starting.
+func (p *planner) hasTakenOver(m *member) bool {
+	return p.fleet.without(m).size() == 0 && 4*m.serving() >= 3*m.size
+}
+
+func requestsOf(squad *v1alpha1.Squad) v1alpha1.RolloutRequests {
+	return v1alpha1.RolloutRequests{
+		Promote:     squad.Annotations[v1alpha1.PromoteAnnotation],
+		PromoteFull: squad.Annotations[v1alpha1.PromoteFullAnnotation],
+		Retry:       squad.Annotations[v1alpha1.RetryAnnotation],
+	}
+}
+
+// obey acts once on each new value of an annotation. The annotations stay as the user wrote them, so a
+// GitOps tool finds nothing to undo; and one that removes them asks for nothing.
+func (p *planner) obey() {
+	r, asked := p.rollout, requestsOf(p.squad)
+	isNew := func(value string, handled *string) bool {
+		if value == "" || value == *handled {
+			return false
+		}
+		*handled = value
+		return true
+	}
+	if isNew(asked.Retry, &r.Handled.Retry) && r.Abort != nil {
+		*r = v1alpha1.RolloutStatus{Set: r.Set, Fallback: r.Fallback, Handled: r.Handled}
+		p.announce(corev1.EventTypeNormal, "RolloutRetried", "Trying revision %d again", p.lead.revision)
+	}
+	underWay := r.Abort == nil && r.CompletedAt == nil
+	if isNew(asked.Promote, &r.Handled.Promote) && underWay {
+		if int(r.Step) < len(p.strategy.steps) {
+			r.Step, r.StepReachedAt = r.Step+1, nil
+		} else {
+			r.Full = true
+		}
+	}
+	if isNew(asked.PromoteFull, &r.Handled.PromoteFull) && underWay {
+		r.Full = true
+	}
+}
+
+// climb passes the steps whose pauses are over.
+func (p *planner) climb() {
+	r := p.rollout
+	for ; !r.Full && r.CompletedAt == nil && int(r.Step) < len(p.strategy.steps); r.Step, r.StepReachedAt = r.Step+1, nil {
+		if r.StepReachedAt == nil {
+			if !p.isAtStop() {
+				return
+			}
+			r.StepReachedAt = p.stamp()
+		}
+		pause := p.strategy.steps[r.Step].PauseSeconds
+		if pause == nil || p.waitUntil(r.StepReachedAt, time.Duration(*pause)*time.Second) {
+			return
+		}
+		// A canary that has stopped serving during its pause has not earned the next step.
+		if !p.isAtStop() {
+			return
+		}
+	}
+}
+
+// isAtStop reports whether as many servers as the threshold allows are serving the new template.
+func (p *planner) isAtStop() bool {
+	stop := p.strategy.stop(p.rollout)
+	return p.fleet.hasAnswered() && p.lead.size >= stop && 10*p.lead.serving() >= 9*stop
+}
+
+func (p *planner) complete() {
+	r := p.rollout
+	if r.CompletedAt != nil || p.lead.size != p.strategy.Replicas || !p.fleet.hasAnswered() ||
+		!p.hasTakenOver(p.lead) || p.fleet.without(p.lead).live() > 0 {
+		return
+	}
+	r.CompletedAt, r.CompletedGeneration, r.StepReachedAt = p.stamp(), p.squad.Generation, nil
+	if len(p.fleet) > 1 {
+		p.announce(corev1.EventTypeNormal, "RolloutCompleted", "Revision %d has replaced all others", p.lead.revision)
+	}
+}
+
+// watchProgress runs the deadline only while new servers are due to become ready. So time at a threshold,
+// or spent waiting for matches to end, does not count.
+func (p *planner) watchProgress() {
+	r, set := p.rollout, p.lead.set
+	if r.CompletedAt != nil {
+		r.Available, r.WaitingSince = 0, nil
+		return
+	}
+	due := max(set.Spec.Replicas-set.Spec.IncomingReplicas, min(set.Spec.Replicas, set.Status.Replicas))
+	switch {
+	case set.Status.AvailableReplicas+set.Status.DrainingReplicas >= due:
+		r.WaitingSince = nil
+	case r.WaitingSince == nil || set.Status.AvailableReplicas > r.Available:
+		r.WaitingSince = p.stamp()
+	}
+	r.Available = set.Status.AvailableReplicas
+}
+
+// failure says why the rollout has failed, or is nil.
+func (p *planner) failure() *v1alpha1.RolloutAbort {
+	r, status := p.rollout, &p.lead.set.Status
+	if r.CompletedAt != nil && p.now.Sub(r.CompletedAt.Time) > probation {
+		return nil
+	}
+	if c := status.Condition(v1alpha1.GameServerSetReplicaFailure); c != nil && c.Reason == v1alpha1.ReasonServersFailing && p.lead.hasAnswered() {
+		return &v1alpha1.RolloutAbort{Reason: c.Reason, Message: c.Message}
+	}
+	seconds := ptr.Deref(p.squad.Spec.ProgressDeadlineSeconds, defaultDeadlineSeconds)
+	if r.WaitingSince == nil || p.waitUntil(r.WaitingSince, time.Duration(seconds)*time.Second) {
+		return nil
+	}
+	message := fmt.Sprintf("no new server became ready for %d seconds", seconds)
+	if c := status.Condition(v1alpha1.GameServerSetReady); c != nil && c.Message != "" {
+		message += ": " + c.Message
+	}
+	return &v1alpha1.RolloutAbort{Reason: reasonDeadlineExceeded, Message: message}
+}
+
+func (p *planner) abortIfFailed() {
+	r, fallback := p.rollout, p.fallback()
+	if p.failed = p.failure(); p.failed == nil || fallback == nil || !ptr.Deref(p.squad.Spec.Strategy.AbortOnFailure, true) {
+		return
+	}
+	*r = v1alpha1.RolloutStatus{Set: r.Set, Fallback: r.Fallback, Step: r.Step, Handled: r.Handled, Abort: p.failed}
+	p.announce(corev1.EventTypeWarning, "RolloutAborted", "Revision %d failed, and revision %d is back: %s", p.lead.revision, fallback.revision, p.failed.Message)
+}
+
+// stamp is the time as it will be stored: in whole seconds, rounded up so that no wait is cut short.
+func (p *planner) stamp() *metav1.Time {
+	return new(metav1.NewTime(p.now.Add(time.Second - 1)).Rfc3339Copy())
+}
+
+// waitUntil reports whether a span that began at start is still running, and has the Squad looked at
+// again when it ends.
+func (p *planner) waitUntil(start *metav1.Time, span time.Duration) bool {
+	left := start.Add(span).Sub(p.now)
+	if left > 0 && (p.steps.LookAgainIn == 0 || left < p.steps.LookAgainIn) {
+		p.steps.LookAgainIn = left
+	}
+	return left > 0
+}

@@ -1,0 +1,145 @@
+package squad
+
+import (
+	"slices"
+
+	"github.com/squadron-dev/squadron/internal/pod"
+)
+
+// A course is where a fleet is heading. Each member's goal is part of it.
+type course struct {
+	Strategy
+	// toward is the set that the fleet is moving to: the new one, or after an abort the last good one.
+	toward *member
+	// base is the set that holds the rest of the fleet meanwhile. It may be nil.
+	base *member
+	// proven is set if base is known to be good, so that it is worth keeping its places.
+	proven bool
+	// blocked stops toward from growing.
+	blocked bool
+}
+
+// aim gives toward n servers, and base the rest.
+func (c course) aim(f fleet, n int32) {
+	for _, m := range f {
+		m.goal = 0
+	}
+	if c.toward.goal = c.Replicas; c.base != nil {
+		c.toward.goal, c.base.goal = n, c.Replicas-n
+	}
+}
+
+// hold keeps the present mix of revisions, at the Squad's present size. An empty fleet goes to idle.
+func (c course) hold(f fleet, idle *member) {
+	active, total := f.active(), f.size()
+	want := min(max(total, c.Replicas), c.ceiling())
+	if len(active) <= 1 {
+		want = c.Replicas
+	}
+	left := want
+	for _, m := range f {
+		m.goal = int32(int64(m.size) * int64(want) / int64(max(total, 1)))
+		left -= m.goal
+	}
+	if len(active) > 0 && !slices.Contains(active, idle) {
+		idle = active[0]
+	}
+	idle.goal += left
+}
+
+// resize moves each set as far toward its goal as the bounds allow.
+func (c course) resize(f fleet) {
+	receiver := c.receiver(f)
+	if redirected := c.direct(f, receiver); redirected {
+		return
+	}
+	for _, m := range f.without(receiver) {
+		// No more servers are coming, so the places kept for them go.
+		m.size, m.incoming = max(m.size-m.incoming, min(m.size, m.counted())), 0
+	}
+	c.shrink(f)
+	c.grow(f)
+	if receiver != nil {
+		c.reserve(f, receiver)
+	}
+}
+
+func (c course) shrink(f fleet) {
+	// Known-good servers go last.
+	order := f.without(c.base)
+	var baseWas int32
+	if c.base != nil {
+		order, baseWas = append(order, c.base), c.base.size
+	}
+	spare := f.sum((*member).serving) - c.floor()
+	for _, m := range order {
+		if m.size > m.goal {
+			m.size = max(m.goal, m.serving()) // servers that are not available go at no cost
+			taken := max(0, min(m.size-m.goal, spare))
+			m.size, spare = m.size-taken, spare-taken
+		}
+	}
+	if c.base != nil && c.proven {
+		// The good set's servers come and go with their matches. Were it to lose each place as it fell
+		// empty, a build that never starts would bleed the fleet dry.
+		c.base.size = max(c.base.size, min(baseWas, c.floor()-f.without(c.base).sum((*member).serving)))
+	}
+	// After a scale-down, the places that are left may still be too many.
+	for _, m := range order {
+		m.size -= max(0, min(f.size()-c.ceiling(), m.size-m.serving()))
+	}
+}
+
+func (c course) grow(f fleet) {
+	for _, m := range append(f.without(c.toward), c.toward) {
+		if m.size < m.goal && (m != c.toward || !c.blocked) {
+			m.size = max(m.size, min(m.goal, c.room(f, m)))
+		}
+	}
+}
+
+// room is the most servers that a set may have beside the others.
+func (c course) room(f fleet, m *member) int32 {
+	return c.ceiling() - f.without(m).sum((*member).occupied)
+}
+
+// receiver is the set to which servers move in place, if any do.
+func (c course) receiver(f fleet) *member {
+	if !c.InPlace {
+		return nil
+	}
+	receiver := c.toward
+	// A threshold that was lowered sends servers back the way that they came.
+	if c.base != nil && c.toward.size >= c.toward.goal && c.toward.incoming == 0 && (c.base.size < c.base.goal || c.base.incoming > 0) {
+		receiver = c.base
+	}
+	if !slices.ContainsFunc(f, func(m *member) bool { return canGive(m, receiver) }) {
+		return nil
+	}
+	return receiver
+}
+
+func canGive(m, receiver *member) bool {
+	return receiver != nil && m != receiver && !m.isEmpty() && pod.Obstacle(&m.set.Spec.Template, &receiver.set.Spec.Template) == ""
+}
+
+// direct points the sets that can give servers at the receiver. It reports whether that turns any away
+// from another set. Such a step must stand alone: until it is answered, servers may still be moving
+// there, and no count is to be trusted.
+func (c course) direct(f fleet, receiver *member) (redirected bool) {
+	for _, m := range f {
+		was := m.successor
+		if m.successor = ""; canGive(m, receiver) {
+			m.successor = receiver.set.Name
+		}
+		redirected = redirected || was != "" && was != m.successor && !m.isEmpty()
+	}
+	return redirected
+}
+
+// reserve gives the receiver a place for each server that the others have given up, and keeps it from
+// filling those places with new servers while the old ones still exist.
+func (c course) reserve(f fleet, receiver *member) {
+	receiver.size = max(receiver.size, min(receiver.goal, c.Replicas-f.without(receiver).size()))
+	receiver.incoming = receiver.size - max(0, min(receiver.size, c.room(f, receiver)))
+}

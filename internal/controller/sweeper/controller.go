@@ -1,0 +1,85 @@
+// Package sweeper deletes the Pods of deleted servers. Kubernetes' garbage collector would too, but
+// at about 20 a second, which keeps a large fleet's ports and nodes busy for many minutes.
+package sweeper
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/inflight"
+	"github.com/squadron-dev/squadron/internal/inherit"
+)
+
+// +kubebuilder:rbac:groups="",resources=pods,verbs=delete
+
+// headStart is the time left to the garbage collector, since racing it wastes a write.
+const headStart = time.Second
+
+// Reconciler deletes Pods whose servers are gone.
+type Reconciler struct {
+	Client client.Client
+	// Live reads past the cache.
+	Live client.Reader
+}
+
+type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
+
+// SetupWithManager starts the reconciler with the manager.
+func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
+	later := func(object client.Object, q queue) {
+		q.AddAfter(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(object)}, headStart)
+	}
+	return ctrl.NewControllerManagedBy(mgr).
+		Named("sweeper").
+		Watches(&v1alpha1.GameServer{}, handler.Funcs{
+			DeleteFunc: func(_ context.Context, e event.DeleteEvent, q queue) { later(e.Object, q) },
+		}).
+		// A server can go before its Pod arrives, or while no manager runs.
+		Watches(&corev1.Pod{}, handler.Funcs{
+			CreateFunc: func(_ context.Context, e event.CreateEvent, q queue) { later(e.Object, q) },
+		}).
+		WithOptions(controller.Options{MaxConcurrentReconciles: 16}).
+		Complete(r)
+}
+
+// Reconcile deletes a Pod if its server is gone.
+func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	var pod corev1.Pod
+	if err := r.Client.Get(ctx, request.NamespacedName, &pod, client.UnsafeDisableDeepCopy); err != nil {
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	}
+	if pod.DeletionTimestamp != nil || inherit.Controller(&pod, v1alpha1.GameServerKind) == nil {
+		return reconcile.Result{}, nil
+	}
+	// The cache of servers can trail that of Pods, so its "gone" is checked.
+	owner := client.ObjectKey{Namespace: pod.Namespace, Name: metav1.GetControllerOfNoCopy(&pod).Name}
+	for _, from := range []client.Reader{r.Client, r.Live} {
+		var server v1alpha1.GameServer
+		if err := from.Get(ctx, owner, &server, client.UnsafeDisableDeepCopy); client.IgnoreNotFound(err) != nil {
+			return reconcile.Result{}, fmt.Errorf("looking for the Pod's server: %w", err)
+		}
+		if metav1.IsControlledBy(&pod, &server) {
+			return reconcile.Result{}, nil
+		}
+	}
+	// The version matters: an orphaning delete strips the owner reference, and means to keep the Pod.
+	switch err := r.Client.Delete(ctx, &pod, inflight.Unchanged(&pod)); {
+	case inflight.Stale(err):
+		return reconcile.Result{RequeueAfter: headStart}, nil
+	case err != nil:
+		return reconcile.Result{}, fmt.Errorf("deleting the Pod: %w", err)
+	}
+	return reconcile.Result{}, nil
+}

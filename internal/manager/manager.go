@@ -1,0 +1,71 @@
+// Package manager puts Squadron's reconcilers on one controller manager.
+package manager
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+
+	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/controller/gameserver"
+	"github.com/squadron-dev/squadron/internal/controller/gameserverset"
+	"github.com/squadron-dev/squadron/internal/controller/probes"
+	"github.com/squadron-dev/squadron/internal/controller/squad"
+	"github.com/squadron-dev/squadron/internal/controller/sweeper"
+	"github.com/squadron-dev/squadron/internal/index"
+	"github.com/squadron-dev/squadron/internal/ports"
+)
+
+// Options configure a manager.
+type Options struct {
+	// Runtime holds controller-runtime's own settings. Its scheme and cache are set here.
+	Runtime ctrl.Options
+	// HostPorts is the range from which Dynamic ports are taken.
+	HostPorts v1alpha1.PortRange
+}
+
+// DefaultHostPorts is Carrier's range.
+var DefaultHostPorts = v1alpha1.PortRange{MinPort: 10000, MaxPort: 20000}
+
+// New returns a manager that is ready to start.
+func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manager, error) {
+	pool, err := ports.NewPool(options.HostPorts)
+	if err != nil {
+		return nil, fmt.Errorf("host ports: %w", err)
+	}
+	scheme := runtime.NewScheme()
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+		return nil, err
+	}
+	options.Runtime.Scheme, options.Runtime.Cache = scheme, cacheOptions()
+	mgr, err := ctrl.NewManager(config, options.Runtime)
+	if err != nil {
+		return nil, fmt.Errorf("connecting to the cluster (are the CRDs installed?): %w", err)
+	}
+	if err := index.Register(ctx, mgr.GetFieldIndexer()); err != nil {
+		return nil, fmt.Errorf("indexing the cache (are the CRDs installed?): %w", err)
+	}
+
+	cached, live := mgr.GetClient(), mgr.GetAPIReader()
+	return mgr, errors.Join(
+		(&squad.Reconciler{Client: cached, Live: live, Events: mgr.GetEventRecorder("squadron")}).SetupWithManager(mgr),
+		(&gameserverset.Reconciler{Client: cached, Live: live}).SetupWithManager(mgr),
+		(&gameserver.Reconciler{Client: cached, Live: live, Ports: pool}).SetupWithManager(ctx, mgr),
+		(&sweeper.Reconciler{Client: cached, Live: live}).SetupWithManager(mgr),
+		(&probes.Reconciler{Client: cached}).SetupWithManager(ctx, mgr),
+		mgr.AddHealthzCheck("ping", healthz.Ping),
+		mgr.AddReadyzCheck("cache", func(request *http.Request) error {
+			if !mgr.GetCache().WaitForCacheSync(request.Context()) {
+				return errors.New("the cache has not been filled")
+			}
+			return nil
+		}),
+	)
+}
