@@ -1,0 +1,57 @@
+// Command example-game is a small UDP game that counts its players and answers Squadron's gate hooks.
+// docs/demo.md describes its protocol and its environment.
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx, os.Getenv)
+	stop()
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(ctx context.Context, env func(string) string) error {
+	g := newGame(cmp.Or(env("GAMESERVER_NAME"), "local"), cmp.Or(env("GAME_BUILD"), "dev"))
+	if g.build == "broken" {
+		return errors.New(`the build "broken" crashes on purpose`)
+	}
+
+	players, err := net.ListenPacket("udp", net.JoinHostPort(env("GAME_HOST"), cmp.Or(env("SQUADRON_PORT_GAME"), "7777")))
+	if err != nil {
+		return fmt.Errorf("opening SQUADRON_PORT_GAME: %w", err)
+	}
+	defer players.Close()
+	// Opened second, so that a hook never says ready before players can connect.
+	hooks, err := net.Listen("tcp", net.JoinHostPort(env("GAME_HOST"), cmp.Or(env("SQUADRON_PORT_HOOKS"), "8080")))
+	if err != nil {
+		return fmt.Errorf("opening SQUADRON_PORT_HOOKS: %w", err)
+	}
+	server := &http.Server{Handler: g.hooks(), ReadTimeout: 10 * time.Second, IdleTimeout: time.Minute}
+	defer server.Close()
+	log.Printf("%s, build %s: players on udp %s, hooks on tcp %s", g.name, g.build, players.LocalAddr(), hooks.Addr())
+
+	failed := make(chan error, 2)
+	go func() { failed <- server.Serve(hooks) }()
+	go func() { failed <- g.serve(players) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+		return nil
+	}
+}
