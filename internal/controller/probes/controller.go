@@ -74,18 +74,18 @@ func (r *Reconciler) report(ctx context.Context, s *session, server *v1alpha1.Ga
 	if server.ResourceVersion == s.superseded {
 		return nil
 	}
-	if changed := next.Apply(server, now); changed != nil {
-		err := status.WriteServer(ctx, r.Client, changed)
-		if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
-			s.superseded = server.ResourceVersion
-			return nil
-		}
-		if err != nil {
-			return fmt.Errorf("writing the hooks' answers: %w", err)
-		}
-		s.superseded = server.ResourceVersion
+	changed := next.Apply(server, now)
+	if changed == nil {
+		s.Recorded()
+		return nil
 	}
-	s.Recorded()
+	switch err := status.WriteServer(ctx, r.Client, changed); {
+	case err == nil:
+		s.Recorded()
+	case !apierrors.IsConflict(err) && !apierrors.IsNotFound(err):
+		return fmt.Errorf("writing the hooks' answers: %w", err)
+	}
+	s.superseded = server.ResourceVersion
 	return nil
 }
 
