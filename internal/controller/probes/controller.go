@@ -50,7 +50,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	if client.IgnoreNotFound(err) != nil {
 		return reconcile.Result{}, fmt.Errorf("reading the server: %w", err)
 	}
-	if err != nil || !isProbed(server) || !probe.CanProbe(server) {
+	if apierrors.IsNotFound(err) || !isProbed(server) || !probe.CanProbe(server) {
 		r.endSession(req)
 		return reconcile.Result{}, nil
 	}
