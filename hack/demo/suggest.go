@@ -1,0 +1,39 @@
+package main
+
+import (
+	"path/filepath"
+
+	"github.com/squadron-dev/squadron/test/localcluster"
+)
+
+// suggest tells people how to reach the cluster, and what to try there.
+func suggest(cluster *localcluster.Cluster, logs string) {
+	say("\nThe cluster stays up until Ctrl-C. In another terminal:\n")
+	say("  cd %s", quote(cluster.Root))
+	say("  export KUBECONFIG=%s", quote(cluster.Kubeconfig))
+	say("  alias kubectl=%s", quote(quote(cluster.KubectlPath)))
+	for _, idea := range []struct {
+		what  string
+		lines []string
+	}{
+		{"Look around.", []string{"kubectl get sqd,gss,gs", "kubectl explain squad.spec.strategy"}},
+		{"Play: type join, ping and leave. PORT is the first of a server's two ports.", []string{
+			commandLine(listServers("arena")), "nc -u " + localcluster.Loopback + " PORT",
+		}},
+		{"Scale to nothing while you play: your server stays until you leave. Then scale back.", []string{
+			"kubectl scale squad arena --replicas=0", "kubectl scale squad arena --replicas=4",
+		}},
+		{"Ship a build that crashes, and see the rollout abort with the fleet whole. Then roll back.", []string{
+			commandLine(setBuild("arena", "broken")), "kubectl get squad arena -o wide --watch",
+			`kubectl patch squad arena --type=merge -p '{"spec":{"rollbackTo":{"revision":0}}}'`,
+		}},
+		{"Lose the Pods, and see their servers replaced.", []string{"kubectl delete pods -l carrier.ocgi.dev/squad=arena"}},
+		{"Run every sample, or delete a fleet.", []string{"kubectl apply -k config/samples", "kubectl delete squad inplace"}},
+		{"Read the logs of the manager and the games.", []string{"tail " + quote(logs+string(filepath.Separator)) + "*.log"}},
+	} {
+		say("\n%s", idea.what)
+		for _, line := range idea.lines {
+			say("  %s", line)
+		}
+	}
+}
