@@ -1,8 +1,10 @@
 package gameserverset
 
 import (
+	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
@@ -93,8 +95,26 @@ func backOff(streak *v1alpha1.FailureStreak, seen Observation) time.Duration {
 	}
 	wait := minBackOff
 	// While some new servers do start, a few that fail must not hold up a large fleet.
-	if _, recovering := recovery(streak, seen); !recovering {
+	if _, recovering := recovery(streak, seen); !recovering || isChronic(streak, seen.Now) {
 		wait = min(minBackOff<<min(max(streak.Rounds-1, 0), 10), maxBackOff)
 	}
 	return streak.Last.Add(wait).Sub(seen.Now)
+}
+
+// isChronic reports whether a streak has gone on for longer than a good server would have taken to end it.
+func isChronic(streak *v1alpha1.FailureStreak, now time.Time) bool {
+	return now.Sub(streak.First.Time) > 2*proof
+}
+
+// keepsFailing reports whether the template is to blame. That takes more than a streak, which one bad
+// node can cause: no server may have outlived it.
+func keepsFailing(seen Observation, next *v1alpha1.GameServerSetStatus) bool {
+	streak := next.Failures
+	if streak == nil || streak.Rounds < failingRounds {
+		return false
+	}
+	outlived := slices.ContainsFunc(seen.Servers, func(server *v1alpha1.GameServer) bool {
+		return server.IsLive() && !server.CreationTimestamp.After(streak.First.Time) && server.PodReason() != corev1.PodReasonUnschedulable
+	})
+	return !outlived && (2*next.AvailableReplicas <= seen.Set.Spec.Replicas || isChronic(streak, seen.Now))
 }

@@ -84,6 +84,8 @@ func count(seen Observation, next *v1alpha1.GameServerSetStatus) (h hindrances) 
 		case ready:
 			next.AvailableReplicas++
 			continue
+		case server.IsUpdating():
+			// A server that has just moved here still carries the troubles of its old template.
 		case server.PodReason() == v1alpha1.ReasonPodRefused:
 			refused = older(refused, server)
 		case server.PodReason() == v1alpha1.ReasonCrashLoop:
@@ -143,13 +145,4 @@ func replicaFailure(seen Observation, next *v1alpha1.GameServerSetStatus, h hind
 	default:
 		return "", ""
 	}
-}
-
-// keepsFailing asks for more than a streak, which one bad node can cause under a good template.
-func keepsFailing(seen Observation, next *v1alpha1.GameServerSetStatus) bool {
-	if next.Failures == nil || next.Failures.Rounds < failingRounds || 2*next.AvailableReplicas > seen.Set.Spec.Replicas {
-		return false
-	}
-	_, recovering := recovery(next.Failures, seen)
-	return !recovering
 }

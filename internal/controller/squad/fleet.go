@@ -39,7 +39,18 @@ func (m *member) counted() int32 {
 
 // occupied is the most servers that the set can come to have. A cut frees nothing until the set has
 // answered it, since the set may be creating servers at this moment.
-func (m *member) occupied() int32 { return max(m.size, m.set.Spec.Replicas, m.counted()) }
+func (m *member) occupied() int32 {
+	return max(max(m.size, m.set.Spec.Replicas)+m.leaving(), m.counted())
+}
+
+// leaving is the number of servers that may move to another set at any moment. Should this set grow, it
+// would fill their places while they live on.
+func (m *member) leaving() int32 {
+	if m.set.Spec.Successor == "" {
+		return 0
+	}
+	return max(0, m.counted()-m.set.Spec.Replicas)
+}
 
 func (m *member) isGoing() bool { return m.set.DeletionTimestamp != nil }
 
@@ -108,9 +119,9 @@ func (f fleet) hasAnswered() bool {
 	return !slices.ContainsFunc(f, func(m *member) bool { return !m.hasAnswered() })
 }
 
-// lead returns the fleet with the set for the Squad's template as its newest revision, and that set.
-func (f fleet) lead(squad *v1alpha1.Squad) (fleet, *member) {
-	lead := f.running(&squad.Spec.Template)
+// ledBy returns the fleet with lead as its newest revision, and lead. If that is nil, it is a new set
+// for the Squad's template.
+func (f fleet) ledBy(lead *member, squad *v1alpha1.Squad) (fleet, *member) {
 	if lead == nil {
 		lead = &member{set: f.newSet(squad)}
 	}

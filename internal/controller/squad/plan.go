@@ -75,7 +75,7 @@ func Plan(seen Observation) Steps {
 		p.rollout.WaitingSince, p.rollout.StepReachedAt = nil, nil
 		p.size(seen)
 	default:
-		p.fleet, p.lead = p.fleet.lead(seen.Squad)
+		p.fleet, p.lead = p.fleet.ledBy(p.current, seen.Squad)
 		p.current = p.lead
 		p.advance()
 		p.obstacle = p.inPlaceObstacle()

@@ -57,14 +57,14 @@ func (c course) resize(f fleet) {
 		// No more servers are coming, so the places kept for them go.
 		m.size, m.incoming = max(m.size-m.incoming, min(m.size, m.counted())), 0
 	}
-	c.shrink(f)
+	c.shrink(f, receiver)
 	c.grow(f)
 	if receiver != nil {
 		c.reserve(f, receiver)
 	}
 }
 
-func (c course) shrink(f fleet) {
+func (c course) shrink(f fleet, receiver *member) {
 	// Known-good servers go last.
 	order := f.without(c.base)
 	var baseWas int32
@@ -85,7 +85,7 @@ func (c course) shrink(f fleet) {
 		c.base.size = max(c.base.size, min(baseWas, c.floor()-f.without(c.base).sum((*member).serving)))
 	}
 	// After a scale-down, the places that are left may still be too many.
-	for _, m := range order {
+	for _, m := range order.without(receiver) {
 		m.size -= max(0, min(f.size()-c.ceiling(), m.size-m.serving()))
 	}
 }
@@ -100,7 +100,7 @@ func (c course) grow(f fleet) {
 
 // room is the most servers that a set may have beside the others.
 func (c course) room(f fleet, m *member) int32 {
-	return c.ceiling() - f.without(m).sum((*member).occupied)
+	return c.ceiling() - f.without(m).sum((*member).occupied) - m.leaving()
 }
 
 // receiver is the set to which servers move in place, if any do.
@@ -113,7 +113,8 @@ func (c course) receiver(f fleet) *member {
 	if c.base != nil && c.toward.size >= c.toward.goal && c.toward.incoming == 0 && (c.base.size < c.base.goal || c.base.incoming > 0) {
 		receiver = c.base
 	}
-	if !slices.ContainsFunc(f, func(m *member) bool { return canGive(m, receiver) }) {
+	// A set cannot be cut while servers move to it: a late arrival would be in nobody's count.
+	if receiver.size > receiver.goal || !slices.ContainsFunc(f, func(m *member) bool { return canGive(m, receiver) }) {
 		return nil
 	}
 	return receiver
