@@ -18,6 +18,8 @@ import (
 const (
 	namespace   = "default"
 	waitTimeout = 90 * time.Second
+	// emptyGate is the deletable gate of the samples. A server has it once its game has been told to drain.
+	emptyGate = "example-game/empty"
 )
 
 // census counts a Squad's servers by build and state.
@@ -43,11 +45,11 @@ func (t *tour) kubectl(ctx context.Context, commands ...[]string) error {
 var plainWord = regexp.MustCompile(`^[\w./=,:-]+$`)
 
 func commandLine(args []string) string {
-	line := "kubectl"
+	line := []string{"kubectl"}
 	for _, arg := range args {
-		line += " " + quote(arg)
+		line = append(line, quote(arg))
 	}
-	return line
+	return strings.Join(line, " ")
 }
 
 // quote makes text one word for a shell.
@@ -98,7 +100,7 @@ func describe(server *v1alpha1.GameServer) string {
 		return build + " not ready"
 	case server.InService():
 		return build + " ready"
-	case server.Status.Condition(v1alpha1.GameServerConditionType(server.Spec.DeletableGates[0])) == nil:
+	case server.Status.Condition(emptyGate) == nil:
 		return build + " not yet told to drain"
 	default:
 		return build + " draining"

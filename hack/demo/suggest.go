@@ -23,7 +23,7 @@ func suggest(cluster *localcluster.Cluster, logs string) {
 		{"Scale to nothing while you play: your server stays until you leave. Then scale back.", []string{
 			"kubectl scale squad arena --replicas=0", "kubectl scale squad arena --replicas=4",
 		}},
-		{"Ship a build that crashes, and see the rollout abort with the fleet whole. Then roll back.", []string{
+		{"Ship a build that crashes, and watch the rollout abort and the fleet recover. Then roll back.", []string{
 			commandLine(setBuild("arena", "broken")), "kubectl get squad arena -o wide --watch",
 			`kubectl patch squad arena --type=merge -p '{"spec":{"rollbackTo":{"revision":0}}}'`,
 		}},
