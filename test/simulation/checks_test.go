@@ -53,7 +53,7 @@ func resolve(value *intstr.IntOrString, of int, round func(float64) float64) int
 func (w *world) squadWritten(before, after *v1alpha1.Squad) {
 	if before != nil && before.Generation != after.Generation {
 		earlier := boundsOf(&before.Spec)
-		earlier.until, earlier.exclusive = w.now.Add(digestion), false
+		earlier.until = w.now.Add(digestion)
 		w.earlier = append(w.earlier, earlier)
 	}
 }
