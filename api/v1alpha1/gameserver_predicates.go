@@ -20,7 +20,22 @@ func (s *GameServer) IsLive() bool {
 // condition, which trails them after a writer that does not refresh it.
 func (s *GameServer) IsReady() bool {
 	return s.DeletionTimestamp == nil && s.Status.State == GameServerRunning && !s.IsUpdating() &&
-		s.Status.IsTrue(GameServerPodReady) && s.UnmetReadinessGate() == ""
+		s.Status.IsTrue(GameServerPodReady) && s.UnmetReadinessGate() == "" && !s.IsEnding()
+}
+
+// IsEnding reports whether the sidecar has declared the game over. The final state follows.
+func (s *GameServer) IsEnding() bool {
+	return s.Status.IsTrue(GameServerShutdown) || s.Status.IsTrue(GameServerUnhealthy)
+}
+
+// IsAllocated reports whether the server has been given to a match.
+func (s *GameServer) IsAllocated() bool {
+	return s.Status.Allocation != nil && s.Status.Allocation.State == Allocated
+}
+
+// IsReserved reports whether the game holds the server for a match that may come.
+func (s *GameServer) IsReserved() bool {
+	return s.Status.Allocation != nil && s.Status.Allocation.State == Reserved
 }
 
 // UnmetReadinessGate names the first readiness gate that is not True, if there is one.
@@ -65,7 +80,15 @@ func (s *GameServer) IsRetiring() bool {
 // IsProtected reports whether players may be on the server. Squadron neither deletes nor updates
 // such a server, whatever else applies.
 func (s *GameServer) IsProtected() bool {
-	return !s.HasEnded() && s.firstUnmet(s.Spec.DeletableGates) != "" && s.HasBeenReady()
+	taken := s.IsAllocated() || s.IsReserved()
+	switch {
+	case s.HasEnded():
+		return false
+	case len(s.Spec.DeletableGates) == 0:
+		return taken
+	default:
+		return s.firstUnmet(s.Spec.DeletableGates) != "" && (taken || s.HasBeenReady())
+	}
 }
 
 // IsFinished reports whether the server has deletable gates, and its game has passed them all.

@@ -29,6 +29,19 @@ type GameServerStatus struct {
 	// TemplateHash is the revision to which the conditions belong. It trails the server's label for
 	// a moment when an in-place update starts.
 	TemplateHash string `json:"templateHash,omitempty"`
+
+	// Allocation is present while the server is allocated or reserved.
+	Allocation *Allocation `json:"allocation,omitempty"`
+
+	// Counters holds the counters that have changed. The others are as in the spec.
+	// +mapType=atomic
+	// +kubebuilder:validation:MaxProperties=1000
+	Counters map[string]CounterStatus `json:"counters,omitempty"`
+
+	// Lists holds the lists that have changed. The others are as in the spec.
+	// +mapType=atomic
+	// +kubebuilder:validation:MaxProperties=1001
+	Lists map[string]ListStatus `json:"lists,omitempty"`
 }
 
 // GameServerState is the stage of a server's life.
@@ -59,7 +72,20 @@ const (
 	GameServerProbeFailure GameServerConditionType = "ProbeFailure"
 	// GameServerPodOutdated is present while the Pod differs from an edited template.
 	GameServerPodOutdated GameServerConditionType = "PodOutdated"
+	// GameServerShutdown is True once the game has called Shutdown. The server then exits.
+	GameServerShutdown GameServerConditionType = "Shutdown"
+	// GameServerUnhealthy is True once the game has missed its health pings. The server then fails.
+	GameServerUnhealthy GameServerConditionType = "Unhealthy"
 )
+
+// IsOwn reports whether Squadron gives the condition a meaning, so that a game may not set it by name.
+func (t GameServerConditionType) IsOwn() bool {
+	switch t {
+	case GameServerPodReady, GameServerReady, GameServerProbeFailure, GameServerPodOutdated, GameServerShutdown, GameServerUnhealthy:
+		return true
+	}
+	return false
+}
 
 // Reasons on PodReady that other parts act on.
 const (

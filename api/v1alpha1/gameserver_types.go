@@ -13,6 +13,7 @@ import (
 // +kubebuilder:validation:XValidation:rule="size(self.metadata.name) <= 63",message="metadata.name may have at most 63 characters"
 // +kubebuilder:printcolumn:name="State",type=string,JSONPath=`.status.state`
 // +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Allocation",type=string,JSONPath=`.status.allocation.state`
 // +kubebuilder:printcolumn:name="Draining",type=string,JSONPath=`.spec.constraints[?(@.effective==true)].effective`
 // +kubebuilder:printcolumn:name="Address",type=string,JSONPath=`.status.loadBalancerStatus.ingress[*].ip`
 // +kubebuilder:printcolumn:name="Port",type=string,JSONPath=`.status.loadBalancerStatus.ingress[*].ports[*].externalPort`
@@ -51,6 +52,7 @@ type GameServerList struct {
 // GameServerSpec describes a game server.
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.container) || self.template.spec.containers.exists(c, c.name == self.container)",message="container must name one of template.spec.containers"
+// +kubebuilder:validation:XValidation:rule="!has(self.health) || self.health.?disabled.orValue(false) || !self.?sdkServer.?disabled.orValue(false)",message="health needs the sidecar: remove health or sdkServer.disabled"
 type GameServerSpec struct {
 	// Ports are the ports that players connect to.
 	// +kubebuilder:validation:MaxItems=64
@@ -89,11 +91,29 @@ type GameServerSpec struct {
 	// +kubebuilder:validation:MaxLength=63
 	Container string `json:"container,omitempty"`
 
-	// Health asks the sidecar to watch the game's health pings.
+	// Health asks the sidecar to fail the server when the game stops pinging it through Agones' SDK.
+	// Without it there is no check.
 	Health *Health `json:"health,omitempty"`
 
 	// SDKServer configures the sidecar.
 	SDKServer *SDKServer `json:"sdkServer,omitempty"`
+
+	// Counters are the server's counters, by name, as each game process starts with them.
+	// +mapType=atomic
+	// +kubebuilder:validation:MaxProperties=1000
+	// +kubebuilder:validation:XValidation:rule="self.all(name, size(name) > 0 && size(name) <= 253)",message="a counter's name has 1 to 253 characters"
+	// +kubebuilder:validation:XValidation:rule="self.all(name, self[name].count <= self[name].capacity)",message="a counter's count must not be above its capacity"
+	Counters map[string]Counter `json:"counters,omitempty"`
+
+	// Lists are the server's lists, by name, as each game process starts with them.
+	// +mapType=atomic
+	// +kubebuilder:validation:MaxProperties=1000
+	// +kubebuilder:validation:XValidation:rule="self.all(name, size(name) > 0 && size(name) <= 253)",message="a list's name has 1 to 253 characters"
+	// +kubebuilder:validation:XValidation:rule="self.all(name, !has(self[name].values) || size(self[name].values) <= self[name].capacity)",message="a list must not have more values than its capacity"
+	Lists map[string]List `json:"lists,omitempty"`
+
+	// Players gives the server the list "connected-players", which Agones' player tracking fills.
+	Players *Players `json:"players,omitempty"`
 
 	// TemplateError says why Template, which is then empty, could not be decoded. It is never stored.
 	TemplateError string `json:"-"`

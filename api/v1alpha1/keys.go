@@ -52,5 +52,14 @@ const (
 // LoadBalancerReadyGate is the readiness gate that a load balancer's controller sets.
 const LoadBalancerReadyGate = "externalnetwork.ocgi.dev/lb-ready"
 
+// SDKReadyGate is the condition that Ready sets in Agones' SDK. List it as a readiness gate.
+const SDKReadyGate = KeyPrefix + "ready"
+
+// The prefixes of the labels and annotations that a game sets, by SDK.
+const (
+	CarrierSDKPrefix = KeyPrefix + "sdk-"
+	AgonesSDKPrefix  = "agones.dev/sdk-"
+)
+
 // DefaultGameContainer names the game's container in a Pod that has several.
 const DefaultGameContainer = "server"

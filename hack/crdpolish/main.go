@@ -10,13 +10,18 @@ import (
 	"math"
 	"os"
 	"strconv"
+	"strings"
 
 	apiext "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/validation"
 	"sigs.k8s.io/yaml"
 )
 
 // The API server's own date-time check passes forms that Go cannot decode, such as a lower-case z.
 const timePattern = `^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$`
+
+// Go decodes a MicroTime only with exactly six decimals.
+var microTimePattern = strings.Replace(timePattern, `(\.\d+)?`, `\.\d{6}`, 1)
 
 const labelValuePattern = `^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$`
 
@@ -70,6 +75,24 @@ func polish(s *schema) {
 	}
 	keepDecodable(s)
 	eachChild(s, polish)
+	polishGameState(s)
+}
+
+// polishGameState finishes the allocation, counters and lists.
+func polishGameState(s *schema) {
+	microTime := func(t *schema) { t.Pattern = microTimePattern }
+	if _, ok := s.Properties["reservedUntil"]; ok {
+		edit(s, "time", microTime)
+		edit(s, "reservedUntil", microTime)
+		boundLabelValues(s)
+		s.Properties["annotations"].AdditionalProperties.Schema.MaxLength = new(int64(validation.TotalAnnotationSizeLimitB))
+	}
+	if _, ok := s.Properties["lastGameWrite"]; ok {
+		edit(s, "lastGameWrite", microTime)
+	} else if _, ok := s.Properties["capacity"]; ok {
+		// A name with nothing after it is null in YAML, which would drop the counter or the list.
+		s.Default = &apiext.JSON{Raw: []byte("{}")}
+	}
 }
 
 // keepDecodable closes the gaps between what the schema admits and what Go decodes, since one
@@ -87,6 +110,10 @@ func keepDecodable(s *schema) {
 func polishMetadata(s *schema) {
 	// Manifests written by Go programs carry "creationTimestamp: null".
 	s.Properties["creationTimestamp"] = schema{Type: "string", Format: "date-time", Nullable: true}
+	boundLabelValues(s)
+}
+
+func boundLabelValues(s *schema) {
 	labels := s.Properties["labels"].AdditionalProperties.Schema
 	labels.MaxLength, labels.Pattern = new(int64(63)), labelValuePattern
 }
