@@ -35,7 +35,8 @@ type CounterStatus struct {
 
 // List is an ordered set of which a server holds a limited number, such as player IDs.
 type List struct {
-	// Capacity is the most values that the list takes.
+	// Capacity is the most values that the list takes. A list may be found above it, as when the game
+	// and an allocation have both taken the last place.
 	// +kubebuilder:default=1000
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=1000

@@ -26,6 +26,9 @@ type GameServerStatus struct {
 	// ContainerID identifies the running game process, to which the conditions belong.
 	ContainerID string `json:"containerID,omitempty"`
 
+	// LastRestart is when the game's process was last replaced, if it ever was.
+	LastRestart *Restart `json:"lastRestart,omitempty"`
+
 	// TemplateHash is the revision to which the conditions belong. It trails the server's label for
 	// a moment when an in-place update starts.
 	TemplateHash string `json:"templateHash,omitempty"`

@@ -204,7 +204,9 @@ spec:
                   properties:
                     capacity:
                       default: 1000
-                      description: Capacity is the most values that the list takes.
+                      description: |-
+                        Capacity is the most values that the list takes. A list may be found above it, as when the game
+                        and an allocation have both taken the last place.
                       format: int64
                       maximum: 1000
                       minimum: 0
@@ -4251,6 +4253,24 @@ spec:
                 maxProperties: 1000
                 type: object
                 x-kubernetes-map-type: atomic
+              lastRestart:
+                description: LastRestart is when the game's process was last replaced,
+                  if it ever was.
+                properties:
+                  exitTime:
+                    description: ExitTime is when the earlier process ended.
+                    format: date-time
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
+                    type: string
+                  startTime:
+                    description: StartTime is when the next one started. It is absent
+                      until then.
+                    format: date-time
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
+                    type: string
+                required:
+                - exitTime
+                type: object
               lists:
                 additionalProperties:
                   description: ListStatus is a list that has changed since the game
@@ -4258,7 +4278,9 @@ spec:
                   properties:
                     capacity:
                       default: 1000
-                      description: Capacity is the most values that the list takes.
+                      description: |-
+                        Capacity is the most values that the list takes. A list may be found above it, as when the game
+                        and an allocation have both taken the last place.
                       format: int64
                       maximum: 1000
                       minimum: 0

@@ -504,8 +504,9 @@ spec:
                           properties:
                             capacity:
                               default: 1000
-                              description: Capacity is the most values that the list
-                                takes.
+                              description: |-
+                                Capacity is the most values that the list takes. A list may be found above it, as when the game
+                                and an allocation have both taken the last place.
                               format: int64
                               maximum: 1000
                               minimum: 0

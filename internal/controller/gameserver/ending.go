@@ -22,7 +22,7 @@ var podDeleted = ending{v1alpha1.GameServerFailed, pod.Cause{Reason: "PodDeleted
 
 // endings are the ways in which a server that has a Pod can be over. The first that applies counts.
 var endings = []func(Observation) *ending{
-	podEnded, gameEndedForGood, podIsGoing, gameLeftWhileDraining, drainedWithoutSet, nodeRefusedResize,
+	gameSaidSo, podEnded, gameEndedForGood, podIsGoing, gameLeftItsMatch, gameLeftWhileDraining, drainedWithoutSet, nodeRefusedResize,
 }
 
 func howItEnded(seen Observation) *ending {
@@ -52,6 +52,19 @@ func exited(game *corev1.ContainerStatus) *ending {
 		return &ending{v1alpha1.GameServerExited, pod.ExitCause(game.Name, exit)}
 	default:
 		return &ending{v1alpha1.GameServerFailed, pod.ExitCause(game.Name, exit)}
+	}
+}
+
+// gameSaidSo ends a server on the word of its sidecar, which may write conditions but not the state.
+func gameSaidSo(seen Observation) *ending {
+	switch status := &seen.Server.Status; {
+	case status.IsTrue(v1alpha1.GameServerUnhealthy):
+		message := cmp.Or(status.Condition(v1alpha1.GameServerUnhealthy).Message, "the game is unhealthy")
+		return &ending{v1alpha1.GameServerFailed, pod.Cause{Reason: string(v1alpha1.GameServerUnhealthy), Message: message}}
+	case status.IsTrue(v1alpha1.GameServerShutdown):
+		return &ending{v1alpha1.GameServerExited, pod.Cause{Reason: string(v1alpha1.GameServerShutdown), Message: "the game called Shutdown"}}
+	default:
+		return nil
 	}
 }
 
@@ -88,10 +101,22 @@ func podIsGoing(seen Observation) *ending {
 	return &podDeleted
 }
 
+// mayExit reports whether the game has passed its gates on its way out. Its set then deletes the
+// server, or moves it.
+func mayExit(server *v1alpha1.GameServer) bool {
+	return server.IsUpdating() || server.IsFinished() && server.IsRetiring()
+}
+
+func gameLeftItsMatch(seen Observation) *ending {
+	if game := gameOf(seen); exitedWhileAllocated(seen.Server, game) && !mayExit(seen.Server) {
+		return exited(game)
+	}
+	return nil
+}
+
 func gameLeftWhileDraining(seen Observation) *ending {
 	server, game := seen.Server, gameOf(seen)
-	// A game may exit once it has passed its gates. Its set then deletes the server, or moves it.
-	if !processEnded(server, game) || server.IsUpdating() || server.IsFinished() && server.IsRetiring() {
+	if !processEnded(server, game) || mayExit(server) {
 		return nil
 	}
 	// An exit that is seen late may be older than the drain, and the new process may have players.

@@ -91,7 +91,7 @@ func (s *Steps) follow(seen Observation) {
 	}
 	next.State = stateOf(seen.Pod.Status.Phase)
 	game := pod.Container(seen.Pod, seen.Server.Spec.GameContainer())
-	forgetEarlierProcess(s.Server, game)
+	forgetEarlierProcess(s.Server, game, now)
 
 	switch {
 	case s.update(seen):

@@ -1,11 +1,14 @@
 package gameserver
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/pod"
@@ -18,12 +21,33 @@ func processEnded(server *v1alpha1.GameServer, game *corev1.ContainerStatus) boo
 	return known != "" && known != pod.ProcessID(game) && (game.State.Running != nil || pod.LastExit(game) != nil)
 }
 
+// startedAgain reports whether a process runs that is not the first. With none on record, one may
+// still have come and gone unseen.
+func startedAgain(server *v1alpha1.GameServer, game *corev1.ContainerStatus) bool {
+	return server.Status.ContainerID == "" && pod.ProcessID(game) != "" && game.RestartCount > 0
+}
+
+// exitedWhileAllocated reports whether the process that had the server's match has just been found
+// gone. An exit that is seen late may be older than the allocation, whose match the next process has.
+func exitedWhileAllocated(server *v1alpha1.GameServer, game *corev1.ContainerStatus) bool {
+	if !server.IsAllocated() {
+		return false
+	}
+	exit, allocated := pod.LastExit(game), server.Status.Allocation.Time.Truncate(time.Second)
+	if processEnded(server, game) {
+		return exit == nil || exit.FinishedAt.IsZero() || !exit.FinishedAt.Time.Before(allocated)
+	}
+	// With no process on record the server was not ready, so only its own game can have allocated it.
+	return startedAgain(server, game) && exit != nil && exit.FinishedAt.After(allocated)
+}
+
 // forgetEarlierProcess removes what an earlier process of the game said, once that has ended. The
 // kubelet reports a restart late, so the new process may have spoken already; times tell them apart.
-func forgetEarlierProcess(server *v1alpha1.GameServer, game *corev1.ContainerStatus) {
-	running, sawEnd := pod.ProcessID(game), processEnded(server, game)
-	// With no process on record, one may still have come and gone unseen.
-	sawStart := server.Status.ContainerID == "" && running != "" && game.RestartCount > 0
+func forgetEarlierProcess(server *v1alpha1.GameServer, game *corev1.ContainerStatus, now time.Time) {
+	running, sawEnd, sawStart := pod.ProcessID(game), processEnded(server, game), startedAgain(server, game)
+	if exitedWhileAllocated(server, game) {
+		server.Status.Allocation = nil
+	}
 	if sawEnd || running != "" {
 		server.Status.ContainerID = running
 	}
@@ -38,6 +62,20 @@ func forgetEarlierProcess(server *v1alpha1.GameServer, game *corev1.ContainerSta
 	if ended = started; pod.LastExit(game) != nil && !pod.LastExit(game).FinishedAt.IsZero() {
 		ended = pod.LastExit(game).FinishedAt.Time
 	}
+	server.Status.LastRestart = restartAt(cmp.Or(ended, now), started)
+	forgetHoldings(server)
+	forgetConditions(server, ended, started, sawEnd, sawStart)
+}
+
+func restartAt(ended, started time.Time) *v1alpha1.Restart {
+	restart := &v1alpha1.Restart{ExitTime: metav1.NewTime(ended).Rfc3339Copy()}
+	if !started.IsZero() {
+		restart.StartTime = new(metav1.NewTime(started))
+	}
+	return restart
+}
+
+func forgetConditions(server *v1alpha1.GameServer, ended, started time.Time, sawEnd, sawStart bool) {
 	// An in-place update clears the gates before it ends the process, so what stands now is newer.
 	cleared := sawStart || server.IsUpdating()
 
@@ -62,6 +100,26 @@ func forgetEarlierProcess(server *v1alpha1.GameServer, game *corev1.ContainerSta
 			return isDeletableGate(server, c) || !cleared && !repeated
 		}
 	})
+}
+
+// forgetHoldings ends the earlier process's reservation, and returns the counters and lists to the
+// spec's values, but for those that the next process has changed.
+func forgetHoldings(server *v1alpha1.GameServer) {
+	status := &server.Status
+	// In doubt a reservation stands, since the next process's first Ready ends it anyway.
+	if server.IsReserved() && status.LastRestart.Compare(status.Allocation.Time.Time) < 0 {
+		status.Allocation = nil
+	}
+	// An allocation that has outlasted the restart may have counted its players in.
+	if server.IsAllocated() {
+		return
+	}
+	// In doubt they are reset, and the sidecar restores what the next process wrote.
+	isOld := func(written *metav1.MicroTime) bool {
+		return written == nil || status.LastRestart.Compare(written.Time) <= 0
+	}
+	maps.DeleteFunc(status.Counters, func(_ string, c v1alpha1.CounterStatus) bool { return isOld(c.LastGameWrite) })
+	maps.DeleteFunc(status.Lists, func(_ string, l v1alpha1.ListStatus) bool { return isOld(l.LastGameWrite) })
 }
 
 // speaksForGame reports whether a condition ends with the game's process. Those of outside

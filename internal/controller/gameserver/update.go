@@ -20,6 +20,9 @@ func (s *Steps) update(seen Observation) bool {
 	moved := server.Status.TemplateHash != server.Labels[v1alpha1.TemplateHashLabel]
 
 	switch {
+	case update != nil && server.IsProtected() && len(server.Spec.DeletableGates) == 0:
+		s.noteOutdated("the Pod will be updated once the server is neither allocated nor reserved", seen.Now)
+		return false
 	case update != nil && server.IsProtected():
 		s.noteOutdated("the Pod will be updated once the deletable gates are all True", seen.Now)
 		return false
@@ -36,6 +39,8 @@ func (s *Steps) update(seen Observation) bool {
 	case begun && !moved:
 		s.UpdatePod = update
 	default:
+		// The gates have said that the match is over.
+		server.Status.Allocation = nil
 		// A game that is not restarted will not say again that it is ready, so those gates stay.
 		server.Status.Conditions = slices.DeleteFunc(server.Status.Conditions, func(c v1alpha1.GameServerCondition) bool {
 			return c.Type == v1alpha1.GameServerReady || isDeletableGate(server, c) || update.RestartsGame && speaksForGame(server, c)
