@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"strconv"
 	"sync"
 	"time"
 )
@@ -30,6 +31,8 @@ type DialFunc func(ctx context.Context, network, address string) (net.Conn, erro
 // Caller holds the connections that sessions share. It is safe for concurrent use.
 type Caller struct {
 	dialHost, dialPod DialFunc
+	// inPod is set where loopback is the server's own Pod already.
+	inPod bool
 
 	mu             sync.Mutex
 	endpoints      map[endpointKey]*endpoint
@@ -43,6 +46,13 @@ func NewCaller(dial DialFunc) *Caller {
 	if dial == nil {
 		c.dialHost, c.dialPod = guardedDialer(false).DialContext, guardedDialer(true).DialContext
 	}
+	return c
+}
+
+// NewCallerInPod returns a Caller for a server's sidecar, which dials a loopback URL's host as it is.
+func NewCallerInPod() *Caller {
+	c := NewCaller(nil)
+	c.inPod = true
 	return c
 }
 
@@ -116,6 +126,13 @@ func (c *Caller) dialerFor(key endpointKey) DialFunc {
 		defer cancel()
 		if key.podPort == 0 {
 			return c.dialHost(ctx, network, address)
+		}
+		if c.inPod {
+			host, _, err := net.SplitHostPort(address)
+			if err != nil {
+				return nil, err
+			}
+			return c.dialPod(ctx, network, net.JoinHostPort(host, strconv.Itoa(int(key.podPort))))
 		}
 		addr, err := netip.ParseAddr(key.process.address)
 		if err != nil {

@@ -93,6 +93,12 @@ func Resolve(entries []v1alpha1.Configurations) Config {
 	return config
 }
 
+// HasLoopback reports whether a hook is in the server's own Pod. A sidecar, if there is one, then runs
+// all of the hooks: they wait for each other and share ProbeFailure, so they need one runner.
+func (c Config) HasLoopback() bool {
+	return slices.ContainsFunc(c.hooks, func(h *Hook) bool { return h.podPort != 0 })
+}
+
 func (c Config) has(id hookID) bool {
 	return slices.ContainsFunc(c.hooks, func(h *Hook) bool { return h.id == id })
 }

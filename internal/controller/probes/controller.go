@@ -22,6 +22,8 @@ type Reconciler struct {
 	Client client.Client
 	// Dial, if set, replaces the network, as a cluster without DNS needs. See probe.NewCaller.
 	Dial probe.DialFunc
+	// HasSidecar, if set, tells the servers whose sidecar runs a configuration with a loopback hook.
+	HasSidecar func(*v1alpha1.GameServer) bool
 
 	caller  *probe.Caller
 	configs configs
@@ -57,6 +59,10 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	config, err := r.configs.of(ctx, r.Client, server)
 	if err != nil {
 		return reconcile.Result{}, err
+	}
+	if config.HasLoopback() && r.HasSidecar != nil && r.HasSidecar(server) {
+		r.endSession(req)
+		return reconcile.Result{}, nil
 	}
 
 	s, now := r.sessionFor(req), time.Now()
