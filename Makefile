@@ -2,6 +2,9 @@
 
 CONTROLLER_GEN := bin/controller-gen
 GOLANGCI_LINT := bin/golangci-lint
+BUF := bin/buf
+# gRPC's tracing pages bring in templates, with which the linker keeps every method: 4 MiB more in each sidecar.
+GO_BUILD := go build -tags grpcnotrace -o bin/
 WITH_ASSETS = assets=$$(hack/assets.sh) && KUBEBUILDER_ASSETS=$$assets
 
 .PHONY: help
@@ -10,7 +13,7 @@ help: ## List the targets.
 
 .PHONY: build
 build: ## Build the commands and the example game into bin/.
-	go build -o bin/ ./cmd/... ./hack/example-game
+	$(GO_BUILD) ./cmd/... ./hack/example-game
 
 .PHONY: demo
 demo: build ## Tour a local control plane with simulated nodes. EXIT=1 stops after the tour.
@@ -21,14 +24,26 @@ demo: build ## Tour a local control plane with simulated nodes. EXIT=1 stops aft
 test: ## Run the unit, simulation and API server tests.
 	$(WITH_ASSETS) go test -timeout 20m ./...
 
+.PHONY: conformance
+conformance: ## Run Agones' Node SDK against the sidecar. Needs Node 20 and npm.
+	$(GO_BUILD) ./cmd/sidecar
+	cd test/agones-node && npm ci --ignore-scripts --no-audit --no-fund && node --test conformance.test.js
+
 .PHONY: lint
 lint: $(GOLANGCI_LINT) ## Run golangci-lint and go vet.
 	$(GOLANGCI_LINT) run
 	go vet ./...
 
 .PHONY: generate
-generate: $(CONTROLLER_GEN) ## Regenerate Go code.
+generate: generate-api generate-proto ## Regenerate Go code. The two halves are targets too.
+
+.PHONY: generate-api
+generate-api: $(CONTROLLER_GEN)
 	$(CONTROLLER_GEN) object paths=./api/...
+
+.PHONY: generate-proto
+generate-proto: $(BUF)
+	$(BUF) generate proto --template proto/buf.gen.yaml
 
 .PHONY: manifests
 manifests: $(CONTROLLER_GEN) ## Regenerate the CRDs and the manager's role.
@@ -41,3 +56,8 @@ $(CONTROLLER_GEN): hack/tools/gen/go.mod
 
 $(GOLANGCI_LINT): hack/tools/lint/go.mod
 	go -C hack/tools/lint build -o "$(CURDIR)/$@" github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+
+# This builds buf's plugins too.
+$(BUF): hack/tools/proto/go.mod
+	go -C hack/tools/proto build -o "$(CURDIR)/bin/" tool
+	@touch $@
