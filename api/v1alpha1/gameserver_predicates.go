@@ -38,6 +38,15 @@ func (s *GameServer) IsReserved() bool {
 	return s.Status.Allocation != nil && s.Status.Allocation.State == Reserved
 }
 
+// IsTaken reports whether the server is allocated or reserved.
+func (s *GameServer) IsTaken() bool { return s.Status.Allocation != nil }
+
+// IsServing reports whether the server can take players, whether or not it has some.
+func (s *GameServer) IsServing() bool { return s.IsReady() && s.InService() && !s.IsFinished() }
+
+// IsAvailable reports whether the server could be given to a new match now.
+func (s *GameServer) IsAvailable() bool { return !s.IsTaken() && s.IsServing() }
+
 // UnmetReadinessGate names the first readiness gate that is not True, if there is one.
 func (s *GameServer) UnmetReadinessGate() string {
 	if s.Annotations[ExternalNetworkAnnotation] != "" && !s.Status.IsTrue(LoadBalancerReadyGate) {
@@ -80,7 +89,7 @@ func (s *GameServer) IsRetiring() bool {
 // IsProtected reports whether players may be on the server. Squadron neither deletes nor updates
 // such a server, whatever else applies.
 func (s *GameServer) IsProtected() bool {
-	taken := s.IsAllocated() || s.IsReserved()
+	taken := s.IsTaken()
 	switch {
 	case s.HasEnded():
 		return false

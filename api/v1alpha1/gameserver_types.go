@@ -115,6 +115,11 @@ type GameServerSpec struct {
 	// Players gives the server the list "connected-players", which Agones' player tracking fills.
 	Players *Players `json:"players,omitempty"`
 
+	// MaxAllocationSeconds ends a server that is still allocated this long after its latest allocation,
+	// players or not. By default there is no limit.
+	// +kubebuilder:validation:Minimum=1
+	MaxAllocationSeconds *int32 `json:"maxAllocationSeconds,omitempty"`
+
 	// TemplateError says why Template, which is then empty, could not be decoded. It is never stored.
 	TemplateError string `json:"-"`
 }

@@ -16,6 +16,8 @@ import (
 // +kubebuilder:printcolumn:name="Desired",type=integer,JSONPath=`.spec.replicas`
 // +kubebuilder:printcolumn:name="Current",type=integer,JSONPath=`.status.replicas`
 // +kubebuilder:printcolumn:name="Ready",type=integer,JSONPath=`.status.readyReplicas`
+// +kubebuilder:printcolumn:name="Available",type=integer,JSONPath=`.status.availableReplicas`
+// +kubebuilder:printcolumn:name="Allocated",type=integer,JSONPath=`.status.allocatedReplicas`
 // +kubebuilder:printcolumn:name="Draining",type=integer,JSONPath=`.status.drainingReplicas`
 // +kubebuilder:printcolumn:name="Revision",type=string,JSONPath=`.metadata.annotations.carrier\.ocgi\.dev/revision`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
@@ -66,6 +68,13 @@ type GameServerSetSpec struct {
 	// replaced while they drain. The default is false.
 	ExcludeConstraints *bool `json:"excludeConstraints,omitempty"`
 
+	// Priorities break ties in a scale-down: what sorts first goes first.
+	// +kubebuilder:validation:MaxItems=16
+	Priorities []Priority `json:"priorities,omitempty"`
+
+	// AllocationOverflow holds labels and annotations for allocated servers that drain.
+	AllocationOverflow *AllocationOverflow `json:"allocationOverflow,omitempty"`
+
 	// Successor is set by a Squad in an in-place update. It names the set to which surplus servers
 	// move, while that set has room, instead of being deleted.
 	// +kubebuilder:validation:MaxLength=63
@@ -75,6 +84,10 @@ type GameServerSetSpec struct {
 	// for servers that will move here.
 	// +kubebuilder:validation:Minimum=0
 	IncomingReplicas int32 `json:"incomingReplicas,omitempty"`
+
+	// Outgoing is set by a Squad that is rolling away from this set. The set then creates no servers, so
+	// that one that ends is succeeded by the new revision.
+	Outgoing bool `json:"outgoing,omitempty"`
 }
 
 // CountsDraining reports whether out-of-service servers count as replicas. Those that wait for an
@@ -106,13 +119,7 @@ type GameServerSetStatus struct {
 	// Selector selects the set's Pods, in string form.
 	Selector string `json:"selector,omitempty"`
 
-	// AvailableReplicas is the number that are ready and in service.
-	// +kubebuilder:default=0
-	AvailableReplicas int32 `json:"availableReplicas"`
-
-	// DrainingReplicas is the number that are out of service.
-	// +kubebuilder:default=0
-	DrainingReplicas int32 `json:"drainingReplicas"`
+	Tally `json:",inline"`
 
 	// Failures is present while new servers fail and none has stayed up.
 	Failures *FailureStreak `json:"failures,omitempty"`

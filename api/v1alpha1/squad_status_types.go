@@ -32,13 +32,7 @@ type SquadStatus struct {
 	// Selector selects the fleet's Pods, in string form.
 	Selector string `json:"selector,omitempty"`
 
-	// AvailableReplicas is the number that are ready and in service.
-	// +kubebuilder:default=0
-	AvailableReplicas int32 `json:"availableReplicas"`
-
-	// DrainingReplicas is the number that are out of service.
-	// +kubebuilder:default=0
-	DrainingReplicas int32 `json:"drainingReplicas"`
+	Tally `json:",inline"`
 
 	// Rollout is the position of the latest rollout.
 	Rollout RolloutStatus `json:"rollout,omitzero"`
@@ -52,6 +46,9 @@ type RolloutStatus struct {
 	// Fallback names the last good set before it, to which an abort returns.
 	Fallback string `json:"fallback,omitempty"`
 
+	// StartedAt is when the rollout began.
+	StartedAt *metav1.Time `json:"startedAt,omitempty"`
+
 	// Step is the number of steps passed.
 	// +kubebuilder:validation:Minimum=0
 	Step int32 `json:"step,omitempty"`
@@ -62,8 +59,8 @@ type RolloutStatus struct {
 	// Full is set after a rollback or a full promotion: thresholds and steps no longer apply.
 	Full bool `json:"full,omitempty"`
 
-	// Available is the number of new servers that were ready and in service when last counted.
-	Available int32 `json:"available,omitempty"`
+	// Serving is the number of new servers that were serving when last counted.
+	Serving int32 `json:"serving,omitempty"`
 
 	// WaitingSince is when the progress deadline began to run. It is absent while it does not.
 	WaitingSince *metav1.Time `json:"waitingSince,omitempty"`

@@ -17,6 +17,8 @@ import (
 // +kubebuilder:printcolumn:name="Current",type=integer,JSONPath=`.status.replicas`
 // +kubebuilder:printcolumn:name="Up-to-date",type=integer,JSONPath=`.status.updatedReplicas`
 // +kubebuilder:printcolumn:name="Ready",type=integer,JSONPath=`.status.readyReplicas`
+// +kubebuilder:printcolumn:name="Available",type=integer,JSONPath=`.status.availableReplicas`
+// +kubebuilder:printcolumn:name="Allocated",type=integer,JSONPath=`.status.allocatedReplicas`
 // +kubebuilder:printcolumn:name="Draining",type=integer,JSONPath=`.status.drainingReplicas`
 // +kubebuilder:printcolumn:name="Status",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
@@ -82,6 +84,13 @@ type SquadSpec struct {
 	// ExcludeConstraints stops out-of-service servers from counting as replicas, so that they are
 	// replaced while they drain. The default is false.
 	ExcludeConstraints *bool `json:"excludeConstraints,omitempty"`
+
+	// Priorities break ties in a scale-down: what sorts first goes first.
+	// +kubebuilder:validation:MaxItems=16
+	Priorities []Priority `json:"priorities,omitempty"`
+
+	// AllocationOverflow holds labels and annotations for allocated servers that drain.
+	AllocationOverflow *AllocationOverflow `json:"allocationOverflow,omitempty"`
 
 	// ProgressDeadlineSeconds is how long new servers may go without one more becoming ready before the
 	// rollout fails. Time spent paused, at a threshold or waiting for matches does not count.

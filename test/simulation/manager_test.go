@@ -171,7 +171,7 @@ func (w *world) planSet(name string) (writes []write, _ time.Duration) {
 		change(server, nil)
 	}
 	for _, server := range steps.Drain {
-		change(server, gameserverset.Drained(server, w.now))
+		change(server, gameserverset.Drained(server, set, w.now))
 	}
 	for _, server := range steps.Move {
 		change(server, gameserverset.Moved(server, set, seen.Successor))

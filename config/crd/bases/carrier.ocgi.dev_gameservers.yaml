@@ -231,6 +231,14 @@ spec:
                 - message: a list must not have more values than its capacity
                   rule: self.all(name, !has(self[name].values) || size(self[name].values)
                     <= self[name].capacity)
+              maxAllocationSeconds:
+                description: |-
+                  MaxAllocationSeconds ends a server that is still allocated this long after its latest allocation,
+                  players or not. By default there is no limit.
+                format: int32
+                maximum: 2147483647
+                minimum: 1
+                type: integer
               players:
                 description: Players gives the server the list "connected-players",
                   which Agones' player tracking fills.

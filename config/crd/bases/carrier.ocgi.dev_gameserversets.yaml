@@ -32,6 +32,12 @@ spec:
     - jsonPath: .status.readyReplicas
       name: Ready
       type: integer
+    - jsonPath: .status.availableReplicas
+      name: Available
+      type: integer
+    - jsonPath: .status.allocatedReplicas
+      name: Allocated
+      type: integer
     - jsonPath: .status.drainingReplicas
       name: Draining
       type: integer
@@ -71,6 +77,26 @@ spec:
           spec:
             description: Spec is the servers that you want.
             properties:
+              allocationOverflow:
+                description: AllocationOverflow holds labels and annotations for allocated
+                  servers that drain.
+                properties:
+                  annotations:
+                    additionalProperties:
+                      type: string
+                    description: Annotations are added to each such server.
+                    maxProperties: 64
+                    type: object
+                  labels:
+                    additionalProperties:
+                      type: string
+                    description: Labels are added to each such server.
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: keys under carrier.ocgi.dev/ are Squadron's own
+                      rule: self.all(key, !key.startsWith('carrier.ocgi.dev/'))
+                type: object
               excludeConstraints:
                 description: |-
                   ExcludeConstraints stops out-of-service servers from counting as replicas, so that they are
@@ -84,6 +110,44 @@ spec:
                 maximum: 2147483647
                 minimum: 0
                 type: integer
+              outgoing:
+                description: |-
+                  Outgoing is set by a Squad that is rolling away from this set. The set then creates no servers, so
+                  that one that ends is succeeded by the new revision.
+                type: boolean
+              priorities:
+                description: 'Priorities break ties in a scale-down: what sorts first
+                  goes first.'
+                items:
+                  description: Priority orders servers by the spare capacity of a
+                    counter or a list.
+                  properties:
+                    key:
+                      description: Key names the counter or the list. A server that
+                        has it comes before one that does not.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    order:
+                      default: Ascending
+                      description: Order is Ascending, for the least spare capacity
+                        first, or Descending.
+                      enum:
+                      - Ascending
+                      - Descending
+                      type: string
+                    type:
+                      description: Type is Counter or List.
+                      enum:
+                      - Counter
+                      - List
+                      type: string
+                  required:
+                  - key
+                  - type
+                  type: object
+                maxItems: 16
+                type: array
               replicas:
                 description: Replicas is the number of servers to keep.
                 format: int32
@@ -337,6 +401,14 @@ spec:
                         - message: a list must not have more values than its capacity
                           rule: self.all(name, !has(self[name].values) || size(self[name].values)
                             <= self[name].capacity)
+                      maxAllocationSeconds:
+                        description: |-
+                          MaxAllocationSeconds ends a server that is still allocated this long after its latest allocation,
+                          players or not. By default there is no limit.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 1
+                        type: integer
                       players:
                         description: Players gives the server the list "connected-players",
                           which Agones' player tracking fills.
@@ -4208,10 +4280,19 @@ spec:
             default: {}
             description: Status is the servers as last counted.
             properties:
+              allocatedReplicas:
+                default: 0
+                description: AllocatedReplicas is the number that are allocated, in
+                  service or not.
+                format: int32
+                maximum: 2147483647
+                minimum: -2147483648
+                type: integer
               availableReplicas:
                 default: 0
-                description: AvailableReplicas is the number that are ready and in
-                  service.
+                description: |-
+                  AvailableReplicas is the number that could be allocated now: ready, in service, and neither
+                  allocated nor reserved.
                 format: int32
                 maximum: 2147483647
                 minimum: -2147483648
@@ -4247,6 +4328,34 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              counters:
+                additionalProperties:
+                  default: {}
+                  description: Total sums a counter or a list over servers. A sum
+                    stops at the largest int64.
+                  properties:
+                    allocatedCapacity:
+                      description: AllocatedCapacity is Capacity over the allocated
+                        servers.
+                      format: int64
+                      type: integer
+                    allocatedCount:
+                      description: AllocatedCount is Count over the allocated servers.
+                      format: int64
+                      type: integer
+                    capacity:
+                      description: Capacity is the most that Count could be.
+                      format: int64
+                      type: integer
+                    count:
+                      description: Count is how many are in use.
+                      format: int64
+                      type: integer
+                  type: object
+                description: Counters are the totals of each counter, over the servers
+                  that have not ended.
+                type: object
+                x-kubernetes-map-type: atomic
               drainingReplicas:
                 default: 0
                 description: DrainingReplicas is the number that are out of service.
@@ -4282,6 +4391,34 @@ spec:
                     minimum: -2147483648
                     type: integer
                 type: object
+              lists:
+                additionalProperties:
+                  default: {}
+                  description: Total sums a counter or a list over servers. A sum
+                    stops at the largest int64.
+                  properties:
+                    allocatedCapacity:
+                      description: AllocatedCapacity is Capacity over the allocated
+                        servers.
+                      format: int64
+                      type: integer
+                    allocatedCount:
+                      description: AllocatedCount is Count over the allocated servers.
+                      format: int64
+                      type: integer
+                    capacity:
+                      description: Capacity is the most that Count could be.
+                      format: int64
+                      type: integer
+                    count:
+                      description: Count is how many are in use.
+                      format: int64
+                      type: integer
+                  type: object
+                description: Lists are the totals of each list's length and capacity,
+                  over the servers that have not ended.
+                type: object
+                x-kubernetes-map-type: atomic
               observedGeneration:
                 default: -1
                 description: ObservedGeneration is the generation that this status
@@ -4305,9 +4442,24 @@ spec:
                 maximum: 2147483647
                 minimum: -2147483648
                 type: integer
+              reservedReplicas:
+                description: ReservedReplicas is the number that their games have
+                  reserved.
+                format: int32
+                maximum: 2147483647
+                minimum: -2147483648
+                type: integer
               selector:
                 description: Selector selects the set's Pods, in string form.
                 type: string
+              servingReplicas:
+                default: 0
+                description: ServingReplicas is the number that are in service, and
+                  available, allocated or reserved.
+                format: int32
+                maximum: 2147483647
+                minimum: -2147483648
+                type: integer
             type: object
         required:
         - spec

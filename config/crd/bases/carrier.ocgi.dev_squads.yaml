@@ -34,6 +34,12 @@ spec:
     - jsonPath: .status.readyReplicas
       name: Ready
       type: integer
+    - jsonPath: .status.availableReplicas
+      name: Available
+      type: integer
+    - jsonPath: .status.allocatedReplicas
+      name: Allocated
+      type: integer
     - jsonPath: .status.drainingReplicas
       name: Draining
       type: integer
@@ -73,6 +79,26 @@ spec:
           spec:
             description: Spec is the fleet that you want.
             properties:
+              allocationOverflow:
+                description: AllocationOverflow holds labels and annotations for allocated
+                  servers that drain.
+                properties:
+                  annotations:
+                    additionalProperties:
+                      type: string
+                    description: Annotations are added to each such server.
+                    maxProperties: 64
+                    type: object
+                  labels:
+                    additionalProperties:
+                      type: string
+                    description: Labels are added to each such server.
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: keys under carrier.ocgi.dev/ are Squadron's own
+                      rule: self.all(key, !key.startsWith('carrier.ocgi.dev/'))
+                type: object
               excludeConstraints:
                 description: |-
                   ExcludeConstraints stops out-of-service servers from counting as replicas, so that they are
@@ -82,6 +108,39 @@ spec:
                 description: Paused holds rollouts and rollbacks. Scaling and replacement
                   go on.
                 type: boolean
+              priorities:
+                description: 'Priorities break ties in a scale-down: what sorts first
+                  goes first.'
+                items:
+                  description: Priority orders servers by the spare capacity of a
+                    counter or a list.
+                  properties:
+                    key:
+                      description: Key names the counter or the list. A server that
+                        has it comes before one that does not.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    order:
+                      default: Ascending
+                      description: Order is Ascending, for the least spare capacity
+                        first, or Descending.
+                      enum:
+                      - Ascending
+                      - Descending
+                      type: string
+                    type:
+                      description: Type is Counter or List.
+                      enum:
+                      - Counter
+                      - List
+                      type: string
+                  required:
+                  - key
+                  - type
+                  type: object
+                maxItems: 16
+                type: array
               progressDeadlineSeconds:
                 default: 600
                 description: |-
@@ -531,6 +590,14 @@ spec:
                         - message: a list must not have more values than its capacity
                           rule: self.all(name, !has(self[name].values) || size(self[name].values)
                             <= self[name].capacity)
+                      maxAllocationSeconds:
+                        description: |-
+                          MaxAllocationSeconds ends a server that is still allocated this long after its latest allocation,
+                          players or not. By default there is no limit.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 1
+                        type: integer
                       players:
                         description: Players gives the server the list "connected-players",
                           which Agones' player tracking fills.
@@ -4410,10 +4477,19 @@ spec:
             default: {}
             description: Status is the fleet as last counted.
             properties:
+              allocatedReplicas:
+                default: 0
+                description: AllocatedReplicas is the number that are allocated, in
+                  service or not.
+                format: int32
+                maximum: 2147483647
+                minimum: -2147483648
+                type: integer
               availableReplicas:
                 default: 0
-                description: AvailableReplicas is the number that are ready and in
-                  service.
+                description: |-
+                  AvailableReplicas is the number that could be allocated now: ready, in service, and neither
+                  allocated nor reserved.
                 format: int32
                 maximum: 2147483647
                 minimum: -2147483648
@@ -4455,6 +4531,34 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              counters:
+                additionalProperties:
+                  default: {}
+                  description: Total sums a counter or a list over servers. A sum
+                    stops at the largest int64.
+                  properties:
+                    allocatedCapacity:
+                      description: AllocatedCapacity is Capacity over the allocated
+                        servers.
+                      format: int64
+                      type: integer
+                    allocatedCount:
+                      description: AllocatedCount is Count over the allocated servers.
+                      format: int64
+                      type: integer
+                    capacity:
+                      description: Capacity is the most that Count could be.
+                      format: int64
+                      type: integer
+                    count:
+                      description: Count is how many are in use.
+                      format: int64
+                      type: integer
+                  type: object
+                description: Counters are the totals of each counter, over the servers
+                  that have not ended.
+                type: object
+                x-kubernetes-map-type: atomic
               drainingReplicas:
                 default: 0
                 description: DrainingReplicas is the number that are out of service.
@@ -4462,6 +4566,34 @@ spec:
                 maximum: 2147483647
                 minimum: -2147483648
                 type: integer
+              lists:
+                additionalProperties:
+                  default: {}
+                  description: Total sums a counter or a list over servers. A sum
+                    stops at the largest int64.
+                  properties:
+                    allocatedCapacity:
+                      description: AllocatedCapacity is Capacity over the allocated
+                        servers.
+                      format: int64
+                      type: integer
+                    allocatedCount:
+                      description: AllocatedCount is Count over the allocated servers.
+                      format: int64
+                      type: integer
+                    capacity:
+                      description: Capacity is the most that Count could be.
+                      format: int64
+                      type: integer
+                    count:
+                      description: Count is how many are in use.
+                      format: int64
+                      type: integer
+                  type: object
+                description: Lists are the totals of each list's length and capacity,
+                  over the servers that have not ended.
+                type: object
+                x-kubernetes-map-type: atomic
               observedGeneration:
                 default: -1
                 description: ObservedGeneration is the generation that this status
@@ -4485,6 +4617,13 @@ spec:
                 maximum: 2147483647
                 minimum: -2147483648
                 type: integer
+              reservedReplicas:
+                description: ReservedReplicas is the number that their games have
+                  reserved.
+                format: int32
+                maximum: 2147483647
+                minimum: -2147483648
+                type: integer
               rollout:
                 description: Rollout is the position of the latest rollout.
                 properties:
@@ -4498,13 +4637,6 @@ spec:
                         description: Reason is the cause in one word.
                         type: string
                     type: object
-                  available:
-                    description: Available is the number of new servers that were
-                      ready and in service when last counted.
-                    format: int32
-                    maximum: 2147483647
-                    minimum: -2147483648
-                    type: integer
                   completedAt:
                     description: CompletedAt is when the rollout completed.
                     format: date-time
@@ -4541,9 +4673,21 @@ spec:
                     description: RollbackSet names the set that a rollback is about
                       to return to.
                     type: string
+                  serving:
+                    description: Serving is the number of new servers that were serving
+                      when last counted.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
+                    type: integer
                   set:
                     description: Set names the set that is being rolled out, or was
                       last.
+                    type: string
+                  startedAt:
+                    description: StartedAt is when the rollout began.
+                    format: date-time
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                     type: string
                   step:
                     description: Step is the number of steps passed.
@@ -4566,6 +4710,14 @@ spec:
               selector:
                 description: Selector selects the fleet's Pods, in string form.
                 type: string
+              servingReplicas:
+                default: 0
+                description: ServingReplicas is the number that are in service, and
+                  available, allocated or reserved.
+                format: int32
+                maximum: 2147483647
+                minimum: -2147483648
+                type: integer
               updatedReplicas:
                 default: 0
                 description: UpdatedReplicas is the number that have the current template.

@@ -42,7 +42,7 @@ func (r *Reconciler) act(ctx context.Context, seen Observation, steps Steps, not
 		return r.Client.Delete(ctx, server, inflight.Unchanged(server))
 	})
 	each(steps.Drain, "draining", func(server *v1alpha1.GameServer) error {
-		return patch(server, Drained(server, seen.Now))
+		return patch(server, Drained(server, seen.Set, seen.Now))
 	})
 	each(steps.Move, "moving", func(server *v1alpha1.GameServer) error {
 		return patch(server, Moved(server, seen.Set, seen.Successor))

@@ -116,5 +116,5 @@ func keepsFailing(seen Observation, next *v1alpha1.GameServerSetStatus) bool {
 	outlived := slices.ContainsFunc(seen.Servers, func(server *v1alpha1.GameServer) bool {
 		return server.IsLive() && !server.CreationTimestamp.After(streak.First.Time) && server.PodReason() != corev1.PodReasonUnschedulable
 	})
-	return !outlived && (2*next.AvailableReplicas <= seen.Set.Spec.Replicas || isChronic(streak, seen.Now))
+	return !outlived && (2*next.ServingReplicas <= seen.Set.Spec.Replicas || isChronic(streak, seen.Now))
 }

@@ -21,7 +21,9 @@ var losses = []func(*v1alpha1.GameServer) bool{
 	func(s *v1alpha1.GameServer) bool { return !s.InService() },
 	func(s *v1alpha1.GameServer) bool { return !s.IsProtected() && !s.IsReady() },
 	func(s *v1alpha1.GameServer) bool { return !s.IsProtected() },
-	func(s *v1alpha1.GameServer) bool { return !s.IsReady() },
+	func(s *v1alpha1.GameServer) bool { return !s.IsTaken() && !s.IsReady() },
+	func(s *v1alpha1.GameServer) bool { return !s.IsTaken() },
+	func(s *v1alpha1.GameServer) bool { return !s.IsAllocated() },
 	func(*v1alpha1.GameServer) bool { return true },
 }
 
@@ -45,7 +47,8 @@ func sortForRemoval(servers []*v1alpha1.GameServer, seen Observation) {
 		}
 		candidates[i] = c
 	}
-	slices.SortFunc(candidates, compareCandidates)
+	inOrder := func(a, b candidate) int { return compare(a, b, seen.Set.Spec.Priorities) }
+	slices.SortFunc(candidates, inOrder)
 
 	if seen.Set.Spec.Scheduling == v1alpha1.LeastAllocated {
 		// Each server that goes leaves its node less full, so the fullest nodes take turns.
@@ -58,18 +61,18 @@ func sortForRemoval(servers []*v1alpha1.GameServer, seen Observation) {
 				gone[node]++
 			}
 		}
-		slices.SortFunc(candidates, compareCandidates)
+		slices.SortFunc(candidates, inOrder)
 	}
 	for i, c := range candidates {
 		servers[i] = c.server
 	}
 }
 
-func compareCandidates(a, b candidate) int {
-	if order := cmp.Or(cmp.Compare(a.loss, b.loss), cmp.Compare(a.cost, b.cost), cmp.Compare(a.place, b.place)); order != 0 {
+func compare(a, b candidate, priorities []v1alpha1.Priority) int {
+	if order := cmp.Or(cmp.Compare(a.loss, b.loss), cmp.Compare(a.cost, b.cost)); order != 0 {
 		return order
 	}
-	return cmp.Or(cmp.Compare(a.node, b.node),
+	return cmp.Or(v1alpha1.CompareByPriorities(priorities, a.server, b.server), cmp.Compare(a.place, b.place), cmp.Compare(a.node, b.node),
 		b.server.CreationTimestamp.Compare(a.server.CreationTimestamp.Time), cmp.Compare(a.server.Name, b.server.Name))
 }
 

@@ -66,7 +66,7 @@ func Plan(seen Observation) Steps {
 	}
 
 	steps.Failures, steps.LookAgainIn = followFailures(seen)
-	if missing := int(spec.Replicas-spec.IncomingReplicas) - len(counted); missing > 0 && spec.Template.Spec.TemplateError == "" {
+	if missing := int(spec.Replicas-spec.IncomingReplicas) - len(counted); missing > 0 && !spec.Outgoing && spec.Template.Spec.TemplateError == "" {
 		if wait := backOff(steps.Failures, seen); wait > 0 {
 			steps.LookAgainIn = wait
 		} else {
@@ -84,7 +84,7 @@ func (s *Steps) consider(server *v1alpha1.GameServer, isSurplus bool, seen Obser
 	switch {
 	case !isSurplus && !isReleased(server):
 	case server.IsProtected():
-		if server.InService() {
+		if server.InService() || lacksOverflowMarks(server, seen.Set) {
 			s.Drain = append(s.Drain, server)
 		}
 	case seen.Restarted[server.Name]:

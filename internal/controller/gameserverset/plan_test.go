@@ -50,7 +50,7 @@ func ready(s *v1alpha1.GameServer) {
 }
 
 func gated(s *v1alpha1.GameServer)    { s.Spec.DeletableGates = []string{"empty"} }
-func retiring(s *v1alpha1.GameServer) { *s = *Drained(s, now) }
+func retiring(s *v1alpha1.GameServer) { *s = *Drained(s, &v1alpha1.GameServerSet{}, now) }
 func failed(s *v1alpha1.GameServer)   { s.Status.State = v1alpha1.GameServerFailed }
 
 func constrained(s *v1alpha1.GameServer) {

@@ -22,9 +22,16 @@ func NewServer(set *v1alpha1.GameServerSet, name string) *v1alpha1.GameServer {
 	return server
 }
 
-// Drained is a copy of server that is out of service.
-func Drained(server *v1alpha1.GameServer, now time.Time) *v1alpha1.GameServer {
+// Drained is a copy of server that is out of service and, if allocated, has its set's overflow marks.
+func Drained(server *v1alpha1.GameServer, set *v1alpha1.GameServerSet, now time.Time) *v1alpha1.GameServer {
 	next := *server
+	if marks := set.Spec.AllocationOverflow; marks != nil && server.IsAllocated() {
+		next.Labels = exchange(server.Labels, nil, marks.Labels)
+		next.Annotations = exchange(server.Annotations, nil, marks.Annotations)
+	}
+	if !server.InService() {
+		return &next
+	}
 	// None of those that it has is effective, and a full list must not block the drain.
 	kept := server.Spec.Constraints[:min(len(server.Spec.Constraints), v1alpha1.MaxConstraints-1)]
 	next.Spec.Constraints = append(slices.Clone(kept), v1alpha1.Constraint{
@@ -34,10 +41,29 @@ func Drained(server *v1alpha1.GameServer, now time.Time) *v1alpha1.GameServer {
 	return &next
 }
 
+func lacksOverflowMarks(server *v1alpha1.GameServer, set *v1alpha1.GameServerSet) bool {
+	marks := set.Spec.AllocationOverflow
+	return marks != nil && server.IsAllocated() && (lacks(server.Labels, marks.Labels) || lacks(server.Annotations, marks.Annotations))
+}
+
+// lacks looks at keys alone, so that whoever changes a value afterwards is not fought over it.
+func lacks(have, want map[string]string) bool {
+	for key := range want {
+		if _, ok := have[key]; !ok {
+			return true
+		}
+	}
+	return false
+}
+
 // Moved is a copy of server that has left one set for another, and taken that set's template. What the
 // game and other controllers put on it stays.
 func Moved(server *v1alpha1.GameServer, from, to *v1alpha1.GameServerSet) *v1alpha1.GameServer {
 	was, fresh := NewServer(from, server.Name), NewServer(to, server.Name)
+	if marks := from.Spec.AllocationOverflow; marks != nil {
+		maps.Copy(was.Labels, marks.Labels)
+		maps.Copy(was.Annotations, marks.Annotations)
+	}
 	next := *server
 	next.Labels = exchange(server.Labels, was.Labels, fresh.Labels)
 	next.Annotations = exchange(server.Annotations, was.Annotations, fresh.Annotations)

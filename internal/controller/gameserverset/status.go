@@ -42,7 +42,7 @@ func StatusOf(seen Observation, steps Steps, actErr error) v1alpha1.GameServerSe
 		add(v1alpha1.GameServerSetScalingInProgress, true, "Scaling", fmt.Sprintf("%d servers, of which %d drain; %d wanted", next.Replicas, next.DrainingReplicas, wanted))
 	}
 	switch {
-	case next.AvailableReplicas < wanted:
+	case next.ServingReplicas < wanted:
 		add(v1alpha1.GameServerSetReady, false, "ServersNotReady", cmp.Or(failure, hindered.obstacle, "servers are starting"))
 	case inService > wanted:
 		add(v1alpha1.GameServerSetReady, false, "ScalingDown", "servers are being removed")
@@ -73,16 +73,13 @@ func count(seen Observation, next *v1alpha1.GameServerSetStatus) (h hindrances) 
 			continue
 		}
 		next.Replicas++
+		next.Count(server)
 		ready, inService := server.IsReady() && !server.IsFinished(), server.InService()
 		if ready && (inService || !excluded) {
 			next.ReadyReplicas++
 		}
 		switch {
-		case !inService:
-			next.DrainingReplicas++
-			continue
-		case ready:
-			next.AvailableReplicas++
+		case !inService || ready:
 			continue
 		case server.IsUpdating():
 			// A server that has just moved here still carries the troubles of its old template.

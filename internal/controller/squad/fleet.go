@@ -20,14 +20,32 @@ type member struct {
 
 	// goal is the size that the set is heading for.
 	goal int32
-	// size, incoming and successor are the plan for its spec.
+	// These are the plan for its spec.
 	size, incoming int32
 	successor      string
+	outgoing       bool
 }
 
-// serving is the number of available servers that the set keeps at its planned size. A set that shrinks
-// gives up its available servers last.
-func (m *member) serving() int32 { return min(m.size, m.set.Status.AvailableReplicas) }
+// serving is the number of serving servers that the set keeps at its planned size. A set that shrinks
+// gives those up last.
+func (m *member) serving() int32 { return min(m.size, m.set.Status.ServingReplicas) }
+
+// busy is the number of the set's serving servers that are allocated or reserved.
+func (m *member) busy() int32 { return m.set.Status.ServingReplicas - m.set.Status.AvailableReplicas }
+
+// idle is the number of available servers that the set keeps at its planned size. They go before the busy.
+func (m *member) idle() int32 { return max(0, m.serving()-m.busy()) }
+
+// taken is the number of allocated and reserved servers that count as replicas.
+func (m *member) taken() int32 {
+	if m.set.Spec.CountsDraining() {
+		return m.set.Status.AllocatedReplicas + m.set.Status.ReservedReplicas
+	}
+	return m.busy()
+}
+
+// hasRooms reports whether the set's servers can be allocated again while they are allocated.
+func (m *member) hasRooms() bool { return len(m.set.Status.Counters)+len(m.set.Status.Lists) > 0 }
 
 // counted is the number of the set's servers that count as replicas.
 func (m *member) counted() int32 {
@@ -67,7 +85,7 @@ func fleetOf(sets []*v1alpha1.GameServerSet) fleet {
 	f := make(fleet, len(sets))
 	for i, set := range sets {
 		revision, _ := strconv.ParseInt(set.Annotations[v1alpha1.RevisionAnnotation], 10, 64) // a spoilt one counts as oldest
-		f[i] = &member{set: set, revision: revision, size: set.Spec.Replicas, incoming: set.Spec.IncomingReplicas, successor: set.Spec.Successor}
+		f[i] = &member{set: set, revision: revision, size: set.Spec.Replicas, incoming: set.Spec.IncomingReplicas, successor: set.Spec.Successor, outgoing: set.Spec.Outgoing}
 	}
 	slices.SortFunc(f, func(a, b *member) int {
 		return cmp.Or(cmp.Compare(a.revision, b.revision), cmp.Compare(a.set.Name, b.set.Name))

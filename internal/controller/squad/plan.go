@@ -11,13 +11,18 @@ import (
 	"github.com/squadron-dev/squadron/internal/status"
 )
 
+// patience is how long the old sets leave their losses to the new one while none of its servers comes up.
+const patience = time.Minute
+
 // An Observation is all that the plan for one Squad rests on. It holds every write of earlier passes.
 type Observation struct {
 	Squad *v1alpha1.Squad
 	Sets  []*v1alpha1.GameServerSet
 	// Pods is the number of Pods, terminating ones included, by the name of their set. Only Recreate needs it.
 	Pods map[string]int
-	Now  time.Time
+	// Autoscaled is the last decision of the Squad's autoscaler. The Squad does not shrink below it.
+	Autoscaled int32
+	Now        time.Time
 }
 
 // Steps are what to do about one Squad.
@@ -61,7 +66,9 @@ type planner struct {
 // Plan chooses the next steps for a Squad from what was seen, and from nothing else.
 func Plan(seen Observation) Steps {
 	spec := &seen.Squad.Spec
-	p := &planner{squad: seen.Squad, now: seen.Now, strategy: StrategyOf(spec), fleet: fleetOf(seen.Sets)}
+	sized := *spec
+	sized.Replicas = max(spec.Replicas, seen.Autoscaled)
+	p := &planner{squad: seen.Squad, now: seen.Now, strategy: StrategyOf(&sized), fleet: fleetOf(seen.Sets)}
 	p.steps.Status.Rollout = *seen.Squad.Status.Rollout.DeepCopy()
 	p.rollout = &p.steps.Status.Rollout
 	p.current = p.fleet.running(&spec.Template)
@@ -138,6 +145,10 @@ func (p *planner) size(seen Observation) {
 
 func (p *planner) course() course {
 	c := course{Strategy: p.strategy, toward: p.lead}
+	if r := p.rollout; r.CompletedAt == nil && !p.isHeld() {
+		c.faltering = r.Abort == nil && (p.failed != nil || r.WaitingSince != nil && !p.waitUntil(r.WaitingSince, patience))
+		c.overdue = r.StartedAt != nil && p.fleet.sum((*member).taken) > 0 && !p.waitUntil(r.StartedAt, p.deadline())
+	}
 	switch fallback := p.fallback(); {
 	case p.rollout.Abort != nil && fallback != nil:
 		c.toward = fallback

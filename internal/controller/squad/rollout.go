@@ -39,11 +39,11 @@ func (p *planner) advance() {
 
 func (p *planner) begin() {
 	was := *p.rollout
-	next := v1alpha1.RolloutStatus{Set: p.lead.set.Name, Fallback: was.Fallback, Handled: requestsOf(p.squad)}
+	next := v1alpha1.RolloutStatus{Set: p.lead.set.Name, Fallback: was.Fallback, StartedAt: p.stamp(), Handled: requestsOf(p.squad)}
 	// Going back to the last good template in mid-rollout is a rollback too.
 	next.Full = next.Set == was.RollbackSet || next.Set == was.Fallback && was.CompletedAt == nil
 	if previous := p.fleet.named(was.Set); previous != nil && was.Abort == nil {
-		firstToServe := p.fallback() == nil && previous.set.Status.AvailableReplicas > 0
+		firstToServe := p.fallback() == nil && previous.set.Status.ServingReplicas > 0
 		if was.CompletedAt != nil || firstToServe || p.hasTakenOver(previous) {
 			next.Fallback = was.Set
 		}
@@ -85,7 +85,7 @@ func (p *planner) obey() {
 		return true
 	}
 	if isNew(asked.Retry, &r.Handled.Retry) && r.Abort != nil {
-		*r = v1alpha1.RolloutStatus{Set: r.Set, Fallback: r.Fallback, Handled: r.Handled}
+		*r = v1alpha1.RolloutStatus{Set: r.Set, Fallback: r.Fallback, StartedAt: p.stamp(), Handled: r.Handled}
 		p.announce(corev1.EventTypeNormal, "RolloutRetried", "Trying revision %d again", p.lead.revision)
 	}
 	underWay := r.Abort == nil && r.CompletedAt == nil
@@ -145,17 +145,17 @@ func (p *planner) complete() {
 func (p *planner) watchProgress() {
 	r, set := p.rollout, p.lead.set
 	if r.CompletedAt != nil {
-		r.Available, r.WaitingSince = 0, nil
+		r.Serving, r.WaitingSince = 0, nil
 		return
 	}
 	due := max(set.Spec.Replicas-set.Spec.IncomingReplicas, min(set.Spec.Replicas, set.Status.Replicas))
 	switch {
-	case set.Status.AvailableReplicas+set.Status.DrainingReplicas >= due:
+	case set.Status.ServingReplicas+set.Status.DrainingReplicas >= due:
 		r.WaitingSince = nil
-	case r.WaitingSince == nil || set.Status.AvailableReplicas > r.Available:
+	case r.WaitingSince == nil || set.Status.ServingReplicas > r.Serving:
 		r.WaitingSince = p.stamp()
 	}
-	r.Available = set.Status.AvailableReplicas
+	r.Serving = set.Status.ServingReplicas
 }
 
 // failure says why the rollout has failed, or is nil.
@@ -167,15 +167,18 @@ func (p *planner) failure() *v1alpha1.RolloutAbort {
 	if c := status.Condition(v1alpha1.GameServerSetReplicaFailure); c != nil && c.Reason == v1alpha1.ReasonServersFailing && p.lead.hasAnswered() {
 		return &v1alpha1.RolloutAbort{Reason: c.Reason, Message: c.Message}
 	}
-	seconds := ptr.Deref(p.squad.Spec.ProgressDeadlineSeconds, defaultDeadlineSeconds)
-	if r.WaitingSince == nil || p.waitUntil(r.WaitingSince, time.Duration(seconds)*time.Second) {
+	if r.WaitingSince == nil || p.waitUntil(r.WaitingSince, p.deadline()) {
 		return nil
 	}
-	message := fmt.Sprintf("no new server became ready for %d seconds", seconds)
+	message := fmt.Sprintf("no new server became ready for %.0f seconds", p.deadline().Seconds())
 	if c := status.Condition(v1alpha1.GameServerSetReady); c != nil && c.Message != "" {
 		message += ": " + c.Message
 	}
 	return &v1alpha1.RolloutAbort{Reason: reasonDeadlineExceeded, Message: message}
+}
+
+func (p *planner) deadline() time.Duration {
+	return time.Duration(ptr.Deref(p.squad.Spec.ProgressDeadlineSeconds, defaultDeadlineSeconds)) * time.Second
 }
 
 func (p *planner) abortIfFailed() {
@@ -183,7 +186,7 @@ func (p *planner) abortIfFailed() {
 	if p.failed = p.failure(); p.failed == nil || fallback == nil || !ptr.Deref(p.squad.Spec.Strategy.AbortOnFailure, true) {
 		return
 	}
-	*r = v1alpha1.RolloutStatus{Set: r.Set, Fallback: r.Fallback, Step: r.Step, Handled: r.Handled, Abort: p.failed}
+	*r = v1alpha1.RolloutStatus{Set: r.Set, Fallback: r.Fallback, StartedAt: r.StartedAt, Step: r.Step, Handled: r.Handled, Abort: p.failed}
 	p.announce(corev1.EventTypeWarning, "RolloutAborted", "Revision %d failed, and revision %d is back: %s", p.lead.revision, fallback.revision, p.failed.Message)
 }
 

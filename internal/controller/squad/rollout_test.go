@@ -32,7 +32,7 @@ var _ = Describe("A rollout", func() {
 
 		It("does not go on if the canary has stopped serving", func() {
 			seen = stored(seen)
-			seen.Now, seen.Sets[1].Status.AvailableReplicas = now.Add(time.Minute), 0
+			seen.Now, seen.Sets[1].Status.ServingReplicas = now.Add(time.Minute), 0
 			Expect(rollout(seen).Step).To(BeZero())
 		})
 
@@ -123,7 +123,7 @@ var _ = Describe("A rollout", func() {
 		seen := rollingOut(4, recreate, counts{}, counts{}, counts{4, 4, 0, 0})
 		seen.Squad.Spec.RevisionHistoryLimit = new(int32(0))
 		Expect(Plan(seen).Delete).To(ConsistOf(seen.Sets[1]))
-		seen.Sets[2].Status.AvailableReplicas = 4
+		seen.Sets[2].Status.ServingReplicas = 4
 		Expect(Plan(seen).Delete).To(ConsistOf(seen.Sets[0], seen.Sets[1]))
 	})
 })

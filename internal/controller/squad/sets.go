@@ -3,6 +3,7 @@ package squad
 import (
 	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -41,10 +42,12 @@ func (p *planner) writeSets() {
 func (p *planner) wanted(m *member) *v1alpha1.GameServerSet {
 	set, spec := *m.set, &p.squad.Spec
 	set.Spec.Replicas, set.Spec.IncomingReplicas, set.Spec.Successor = m.size, m.incoming, m.successor
+	set.Spec.Outgoing = m.outgoing
 	if m != p.current && m.size == 0 && m.set.Spec.Replicas == 0 && m.set.Status.Replicas == 0 {
 		return &set // history
 	}
 	set.Spec.Scheduling, set.Spec.ExcludeConstraints = spec.Scheduling, spec.ExcludeConstraints
+	set.Spec.Priorities, set.Spec.AllocationOverflow = spec.Priorities, spec.AllocationOverflow
 	own := map[string]string{v1alpha1.RevisionAnnotation: strconv.FormatInt(m.revision, 10)}
 	for key, value := range map[string]int32{
 		v1alpha1.DesiredReplicasAnnotation: p.strategy.Replicas, v1alpha1.MaxReplicasAnnotation: p.strategy.ceiling(),
@@ -71,10 +74,10 @@ func (p *planner) wanted(m *member) *v1alpha1.GameServerSet {
 }
 
 func differs(a, b *v1alpha1.GameServerSet) bool {
-	return a.Spec.Replicas != b.Spec.Replicas || a.Spec.IncomingReplicas != b.Spec.IncomingReplicas ||
-		a.Spec.Successor != b.Spec.Successor || a.Spec.Scheduling != b.Spec.Scheduling ||
-		!ptr.Equal(a.Spec.ExcludeConstraints, b.Spec.ExcludeConstraints) ||
-		!maps.Equal(a.Labels, b.Labels) || !maps.Equal(a.Annotations, b.Annotations)
+	before, after := a.Spec, b.Spec
+	// The template is never changed, and is most of the work to compare.
+	before.Template, after.Template = v1alpha1.GameServerTemplateSpec{}, v1alpha1.GameServerTemplateSpec{}
+	return !reflect.DeepEqual(before, after) || !maps.Equal(a.Labels, b.Labels) || !maps.Equal(a.Annotations, b.Annotations)
 }
 
 // prune deletes the oldest empty sets beyond the history limit. The fallback stays while the rollout

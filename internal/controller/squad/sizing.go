@@ -15,6 +15,10 @@ type course struct {
 	base *member
 	// proven is set if base is known to be good, so that it is worth keeping its places.
 	proven bool
+	// faltering is set while the servers of toward are slow to come up, or fail to.
+	faltering bool
+	// overdue is set once the rollout has gone on for as long as its deadline.
+	overdue bool
 	// blocked stops toward from growing.
 	blocked bool
 }
@@ -62,6 +66,9 @@ func (c course) resize(f fleet) {
 	if receiver != nil {
 		c.reserve(f, receiver)
 	}
+	for _, m := range f {
+		m.outgoing = m != c.toward && m.size > m.goal && !c.faltering
+	}
 }
 
 func (c course) shrink(f fleet, receiver *member) {
@@ -71,15 +78,20 @@ func (c course) shrink(f fleet, receiver *member) {
 	if c.base != nil {
 		order, baseWas = append(order, c.base), c.base.size
 	}
-	spare := f.sum((*member).serving) - c.floor()
+	spare, spareIdle := f.sum((*member).serving)-c.floor(), f.sum((*member).idle)-c.idleFloor(f)
 	for _, m := range order {
-		if m.size > m.goal {
-			m.size = max(m.goal, m.serving()) // servers that are not available go at no cost
-			taken := max(0, min(m.size-m.goal, spare))
-			m.size, spare = m.size-taken, spare-taken
+		if m.size <= m.goal {
+			continue
 		}
+		m.size = max(m.goal, m.serving()) // servers that do not serve go at no cost
+		cut, idle := min(m.size-m.goal, spare), m.idle()
+		if idle > max(0, spareIdle) {
+			cut = min(cut, spareIdle)
+		}
+		cut = max(0, cut)
+		m.size, spare, spareIdle = m.size-cut, spare-cut, spareIdle-min(cut, idle)
 	}
-	if c.base != nil && c.proven {
+	if c.base != nil && c.proven && (c.faltering || c.toward.serving() == 0) {
 		// The good set's servers come and go with their matches. Were it to lose each place as it fell
 		// empty, a build that never starts would bleed the fleet dry.
 		c.base.size = max(c.base.size, min(baseWas, c.floor()-f.without(c.base).sum((*member).serving)))
@@ -90,12 +102,28 @@ func (c course) shrink(f fleet, receiver *member) {
 	}
 }
 
+// idleFloor is the fewest available servers that a step may leave. Without it, a fleet that is mostly
+// allocated would spend its unavailable share on its whole buffer.
+func (c course) idleFloor(f fleet) int32 {
+	buffer := int64(max(0, c.Replicas-f.sum((*member).taken)))
+	return int32(buffer * int64(c.floor()) / int64(max(1, c.Replicas)))
+}
+
 func (c course) grow(f fleet) {
 	for _, m := range append(f.without(c.toward), c.toward) {
 		if m.size < m.goal && (m != c.toward || !c.blocked) {
-			m.size = max(m.size, min(m.goal, c.room(f, m)))
+			m.size = max(m.size, min(m.goal, c.room(f, m), c.Replicas-f.without(m).sum(c.awaited)))
 		}
 	}
+}
+
+// awaited is the number of a set's servers whose successors start only when their matches end. If none
+// may drain before its successor is ready, and it can be refilled without end, that would be never.
+func (c course) awaited(m *member) int32 {
+	if c.Unavailable == 0 && (m.hasRooms() || c.overdue) {
+		return 0
+	}
+	return m.taken()
 }
 
 // room is the most servers that a set may have beside the others.

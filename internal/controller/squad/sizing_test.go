@@ -1,6 +1,8 @@
 package squad
 
 import (
+	"time"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
@@ -63,6 +65,43 @@ var _ = Describe("Sizing", func() {
 		Expect(sizes(seen)).To(Equal([]int32{8, 5}))
 		seen.Squad.Spec.Replicas = 26
 		Expect(sizes(seen)).To(Equal([]int32{16, 10}))
+	})
+
+	Describe("with allocations", func() {
+		allocate := func(seen Observation, set int, n int32) Observation {
+			status := &seen.Sets[set].Status
+			status.AllocatedReplicas, status.AvailableReplicas = n, status.AvailableReplicas-n
+			return seen
+		}
+
+		DescribeTable("steps so", func(seen Observation, want ...int32) { Expect(sizes(seen)).To(Equal(want)) },
+			Entry("a fleet that is 90% allocated keeps its buffer, and surges only for that",
+				allocate(rollingOut(100, byDefault, whole(100), counts{}), 0, 90), int32(97), int32(10)),
+			Entry("no successor starts while its match goes on", allocate(rollingOut(3, byDefault, whole(3), counts{}), 0, 3), int32(3), int32(0)),
+			Entry("the old set empties when the only new server is allocated", allocate(rollingOut(1, byDefault, whole(1), whole(1)), 1, 1), int32(0), int32(1)),
+		)
+
+		It("surges for allocated servers that could be refilled for ever", func() {
+			rooms := allocate(rollingOut(3, byDefault, whole(3), counts{}), 0, 3)
+			rooms.Sets[0].Status.Counters = map[string]v1alpha1.Total{"rooms": {}}
+			Expect(sizes(rooms)).To(Equal([]int32{3, 1}))
+			endless := allocate(rollingOut(3, byDefault, whole(3), counts{}), 0, 3)
+			endless.Squad.Status.Rollout.StartedAt = ago(time.Hour)
+			Expect(sizes(endless)).To(Equal([]int32{3, 1}))
+		})
+
+		It("leaves an old set's losses to the new revision, until that falters", func() {
+			seen := rollingOut(10, byDefault, counts{8, 4, 4, 0}, counts{5, 5, 0, 0})
+			Expect(planned(seen.Sets[0], Plan(seen)).Spec.Outgoing).To(BeTrue())
+			seen.Squad.Status.Rollout.WaitingSince = ago(patience)
+			Expect(planned(seen.Sets[0], Plan(seen)).Spec).To(And(HaveField("Outgoing", false), HaveField("Replicas", int32(8))))
+		})
+
+		It("never shrinks below the autoscaler's decision", func() {
+			seen := rollingOut(0, byDefault, whole(6))
+			seen.Autoscaled = 6
+			Expect(sizes(seen)).To(Equal([]int32{6}))
+		})
 	})
 
 	Describe("in place", func() {

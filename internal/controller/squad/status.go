@@ -21,8 +21,7 @@ func (p *planner) report() {
 		counts := &m.set.Status
 		next.Replicas += counts.Replicas
 		next.ReadyReplicas += counts.ReadyReplicas
-		next.AvailableReplicas += counts.AvailableReplicas
-		next.DrainingReplicas += counts.DrainingReplicas
+		next.Add(&counts.Tally)
 		if m == p.current {
 			next.UpdatedReplicas = counts.Replicas
 		}

@@ -34,9 +34,9 @@ func template(revision int) v1alpha1.GameServerTemplateSpec {
 }
 
 // counts are a set's spec.replicas, and what it has reported.
-type counts struct{ wants, has, available, draining int32 }
+type counts struct{ wants, has, serving, draining int32 }
 
-func whole(n int32) counts { return counts{wants: n, has: n, available: n} }
+func whole(n int32) counts { return counts{wants: n, has: n, serving: n} }
 
 // rollingOut is a Squad whose sets, v1 upward, have these counts. The last is being rolled out, and v1 is
 // the last good one.
@@ -52,7 +52,9 @@ func rollingOut(replicas int32, strategy v1alpha1.SquadStrategy, sets ...counts)
 		seen.Sets = append(seen.Sets, &v1alpha1.GameServerSet{
 			ObjectMeta: metav1.ObjectMeta{Name: name, UID: types.UID(name), Annotations: map[string]string{v1alpha1.RevisionAnnotation: name[1:]}},
 			Spec:       v1alpha1.GameServerSetSpec{Replicas: c.wants, Template: template(i + 1)},
-			Status:     v1alpha1.GameServerSetStatus{Replicas: c.has, AvailableReplicas: c.available, DrainingReplicas: c.draining},
+			Status: v1alpha1.GameServerSetStatus{Replicas: c.has, Tally: v1alpha1.Tally{
+				ServingReplicas: c.serving, AvailableReplicas: c.serving, DrainingReplicas: c.draining,
+			}},
 		})
 		seen.Squad.Status.Rollout.Set = name
 	}

@@ -30,7 +30,7 @@ func (p *planner) judge() verdict {
 	}
 	v := verdict{ready, "Ready", fmt.Sprintf("%d of %[1]d servers are ready", p.strategy.Replicas)}
 	if draining := p.steps.Status.DrainingReplicas; draining > 0 {
-		v.message += fmt.Sprintf(", and %d more wait for their matches to end", draining)
+		v.message += fmt.Sprintf("; waiting for the matches on %d more", draining)
 	}
 	return v
 }
@@ -85,17 +85,17 @@ func (p *planner) isRollingOut() *verdict {
 				tally, r.Step+1, len(p.strategy.steps), *p.strategy.steps[r.Step].PauseSeconds)}
 		}
 	}
-	if draining := old.live() - oldInService; draining > 0 && p.current.serving() >= p.current.size-p.current.incoming {
-		return &verdict{working, "WaitingForMatches", fmt.Sprintf("%s; %d old servers wait for their matches to end", tally, draining)}
+	if playing := old.live() - oldInService + old.sum((*member).busy); playing > 0 && p.current.serving() >= p.current.size-p.current.incoming {
+		return &verdict{working, "WaitingForMatches", fmt.Sprintf("%s; waiting for the matches on %d of the old", tally, playing)}
 	}
 	return &verdict{working, "RollingOut", tally + hindrance(p.current)}
 }
 
 func (p *planner) isScaling() *verdict {
 	counts, wanted := &p.current.set.Status, p.strategy.Replicas
-	tally := fmt.Sprintf("%d of %d servers are ready", counts.AvailableReplicas, wanted)
+	tally := fmt.Sprintf("%d of %d servers are ready", counts.ServingReplicas, wanted)
 	switch {
-	case counts.AvailableReplicas < wanted:
+	case counts.ServingReplicas < wanted:
 		return &verdict{working, "ServersNotReady", tally + hindrance(p.current)}
 	case counts.Replicas-counts.DrainingReplicas > wanted || p.current.set.Spec.Replicas != wanted:
 		return &verdict{working, "ScalingDown", tally}
@@ -108,7 +108,7 @@ func (p *planner) isScaling() *verdict {
 
 // hindrance is what a set says keeps its servers from being ready, as the end of a sentence.
 func hindrance(m *member) string {
-	if c := m.set.Status.Condition(v1alpha1.GameServerSetReady); c != nil && m.set.Status.AvailableReplicas < m.set.Spec.Replicas {
+	if c := m.set.Status.Condition(v1alpha1.GameServerSetReady); c != nil && m.set.Status.ServingReplicas < m.set.Spec.Replicas {
 		return ": " + c.Message
 	}
 	return ""
