@@ -62,7 +62,7 @@ func (t *Tally) Count(server *GameServer) {
 	case server.IsAvailable():
 		t.AvailableReplicas++
 		t.ServingReplicas++
-	case server.IsTaken() && !server.IsFinished():
+	case server.IsTaken() && !server.IsFinished() && !server.IsUpdating() && !server.IsEnding():
 		t.ServingReplicas++
 	}
 	total := func(count, capacity int64) Total {

@@ -17,7 +17,10 @@ const digestion = 15 * time.Second
 
 // bounds are the manual's, worked out here without the planner's help.
 type bounds struct {
-	most, fewest int
+	replicas, most, fewest int
+	// share is the part of the idle buffer that must stay, and idle a number that is enough in any case.
+	share float64
+	idle  int
 	// exclusive is set under Recreate.
 	exclusive bool
 	until     time.Time
@@ -37,7 +40,8 @@ func boundsOf(spec *v1alpha1.SquadSpec) bounds {
 	if surge == 0 {
 		unavailable = max(unavailable, 1)
 	}
-	return bounds{most: n + surge, fewest: n - unavailable, exclusive: spec.Strategy.Type == v1alpha1.RecreateSquadStrategyType && !spec.Paused}
+	return bounds{replicas: n, most: n + surge, fewest: n - unavailable, share: float64(n-unavailable) / float64(max(n, 1)), idle: n,
+		exclusive: spec.Strategy.Type == v1alpha1.RecreateSquadStrategyType && !spec.Paused}
 }
 
 func resolve(value *intstr.IntOrString, of int, round func(float64) float64) int {
@@ -62,7 +66,8 @@ func (w *world) bounds() bounds {
 	b := boundsOf(&w.squad().Spec)
 	w.earlier = slices.DeleteFunc(w.earlier, func(e bounds) bool { return e.until.Before(w.now) })
 	for _, e := range w.earlier {
-		b = bounds{most: max(b.most, e.most), fewest: min(b.fewest, e.fewest), exclusive: b.exclusive && e.exclusive}
+		b = bounds{most: max(b.most, e.most), fewest: min(b.fewest, e.fewest), share: min(b.share, e.share), idle: min(b.idle, e.idle),
+			replicas: min(b.replicas, e.replicas), exclusive: b.exclusive && e.exclusive}
 	}
 	return b
 }
@@ -110,15 +115,18 @@ func (w *world) setWritten(_, _ *v1alpha1.GameServerSet) {
 	w.allowance = max(w.bounds().most, min(w.allowance, places))
 }
 
-// lose notes that a server stopped being available through no step of Squadron's.
+// lose notes that a server stopped serving, or being idle, through no step of Squadron's.
 func (w *world) lose() { w.losses = append(w.losses, w.now) }
 
-// gain notes that a server became available. In a fleet that was short, a step may still rest on the
-// earlier count; it must then leave at least as many as there were.
-func (w *world) gain() {
-	if were := w.count(isAvailable) - 1; were < w.bounds().fewest {
-		w.earlier = append(w.earlier, bounds{fewest: were, exclusive: true, until: w.now.Add(digestion)})
+// gain notes that a server began to serve, or fell idle. In a fleet that was short, a step may still rest
+// on the earlier counts; it must then leave at least as many as there were.
+func (w *world) gain(before *v1alpha1.GameServer) {
+	were := bounds{replicas: math.MaxInt, fewest: w.count((*v1alpha1.GameServer).IsServing), exclusive: true, until: w.now.Add(digestion)}
+	if !before.IsServing() {
+		were.fewest--
 	}
+	were.share, were.idle = 1, w.count((*v1alpha1.GameServer).IsAvailable)-1
+	w.earlier = append(w.earlier, were)
 }
 
 func (w *world) checkRetirement(before, after *v1alpha1.GameServer) {
@@ -130,12 +138,18 @@ func (w *world) checkRetirement(before, after *v1alpha1.GameServer) {
 	if goes && after != nil {
 		w.moves++
 	}
-	if !isAvailable(before) {
+	if !before.IsServing() {
 		return
 	}
 	w.losses = slices.DeleteFunc(w.losses, func(at time.Time) bool { return w.now.Sub(at) > digestion })
-	if available, fewest := w.count(isAvailable), w.bounds().fewest; available+len(w.losses) < fewest {
-		w.fail("retiring %s left %d servers available, and the bound is %d", before.Name, available, fewest)
+	b := w.bounds()
+	if serving := w.count((*v1alpha1.GameServer).IsServing); serving+len(w.losses) < b.fewest {
+		w.fail("retiring %s left %d servers serving, and the bound is %d", before.Name, serving, b.fewest)
+	}
+	buffer := b.replicas - w.count(func(s *v1alpha1.GameServer) bool { return s.IsTaken() && w.counts(s) })
+	fewest := min(b.idle, int(float64(buffer)*b.share))
+	if idle := w.count((*v1alpha1.GameServer).IsAvailable); before.IsAvailable() && idle+len(w.losses) < fewest {
+		w.fail("retiring %s left %d of a buffer of %d idle, and the bound is %d", before.Name, idle, buffer, fewest)
 	}
 }
 
@@ -156,7 +170,7 @@ func (w *world) checkAtRest() {
 	allGood := !slices.ContainsFunc(w.sets.truth.all, func(set *v1alpha1.GameServerSet) bool {
 		return set.Spec.Replicas > 0 && isBad(set.Spec.Template.Spec.Template.Spec.Containers[0].Image)
 	})
-	available := w.count(isAvailable)
+	available := w.count((*v1alpha1.GameServer).IsServing)
 	switch reason := squad.Status.Condition(v1alpha1.SquadReady).Reason; {
 	case len(w.sets.truth.all) == 0:
 	case allGood && (available < wanted || available > wanted && !spec.Paused && reason != "CannotUpdateInPlace"):
@@ -185,7 +199,7 @@ func thresholdOf(spec *v1alpha1.SquadSpec) *intstr.IntOrString {
 func (w *world) checkConverged() {
 	squad := w.squad()
 	wanted, image := int(squad.Spec.Replicas), squad.Spec.Template.Spec.Template.Spec.Containers[0].Image
-	updated := w.count(func(s *v1alpha1.GameServer) bool { return isAvailable(s) && w.games[s.Name].image == image })
+	updated := w.count(func(s *v1alpha1.GameServer) bool { return s.IsAvailable() && w.games[s.Name].image == image })
 	if updated != wanted || len(w.servers.truth.all) != wanted || len(w.pods.truth.all) != wanted {
 		w.fail("%d of %d servers, in %d Pods, serve %s, and %d should", updated, len(w.servers.truth.all), len(w.pods.truth.all), image, wanted)
 	}

@@ -35,7 +35,8 @@ type game struct {
 	name, image string
 	running     bool
 	// inMatch is the truth that Squadron must respect and cannot see.
-	inMatch, played bool
+	inMatch bool
+	matches int
 }
 
 // podWritten is the kubelet.
@@ -129,21 +130,27 @@ func (w *world) crash(g *game) {
 	w.start(g.name, 5*time.Second<<min(restarts, 7))
 }
 
-// speak sets one of the server's gates, as the game's sidecar would.
-func (w *world) speak(g *game, gate v1alpha1.GameServerConditionType) {
-	server := w.servers.truth.byName[g.name]
-	if server == nil || len(server.Spec.DeletableGates) == 0 {
-		return
-	}
-	if server.IsReady() && server.InService() {
-		w.lose()
-	}
+func (w *world) editStatus(server *v1alpha1.GameServer, edit func(*v1alpha1.GameServerStatus)) {
 	next := *server
 	next.Status = *server.Status.DeepCopy()
-	next.Status.SetCondition(v1alpha1.GameServerCondition{Type: gate, Status: v1alpha1.ConditionTrue, Source: v1alpha1.SourceGame}, w.now)
-	next.Status.Condition(gate).LastProbeTime = w.stamp()
+	edit(&next.Status)
 	next.RefreshReady(w.now)
+	if server.IsServing() && !next.IsServing() || server.IsAvailable() && !next.IsAvailable() {
+		w.lose()
+	}
 	w.servers.replace(server, &next)
+}
+
+// speak sets one of the server's conditions, as the game's sidecar would.
+func (w *world) speak(g *game, name v1alpha1.GameServerConditionType) {
+	server := w.servers.truth.byName[g.name]
+	if server == nil || !g.running || name != v1alpha1.GameServerShutdown && len(server.Spec.DeletableGates) == 0 {
+		return
+	}
+	w.editStatus(server, func(status *v1alpha1.GameServerStatus) {
+		status.SetCondition(v1alpha1.GameServerCondition{Type: name, Status: v1alpha1.ConditionTrue, Source: v1alpha1.SourceGame}, w.now)
+		status.Condition(name).LastProbeTime = w.stamp()
+	})
 }
 
 // serverWritten is the game's watch on its server, and the matchmaker's.
@@ -153,40 +160,49 @@ func (w *world) serverWritten(before, after *v1alpha1.GameServer) {
 		w.collect(before.Name)
 		return
 	}
-	if isAvailable(after) && !isAvailable(before) {
-		w.gain()
+	if before == nil {
+		return
+	}
+	if after.IsServing() && !before.IsServing() || after.IsAvailable() && !before.IsAvailable() {
+		w.gain(before)
 	}
 	g := w.games[after.Name]
-	if g == nil || !g.running || len(after.Spec.DeletableGates) == 0 || buildOf(g.image) == crashing {
+	if g == nil || !g.running || buildOf(g.image) == crashing {
 		return
 	}
 	switch {
 	case before.InService() && !after.InService() && !g.inMatch:
-		w.while(g, w.upTo(2*time.Second), func() { w.sayEmpty(g) })
-	case !before.IsReady() && after.IsReady() && !g.played && w.chance(w.busyness):
-		w.while(g, w.upTo(20*time.Second), func() { w.play(g) })
+		w.while(g, w.upTo(2*time.Second), func() { w.speak(g, emptyGate) })
+	case !before.IsAvailable() && after.IsAvailable() && g.matches < 2 && w.chance(w.busyness):
+		w.while(g, w.upTo(pick(w.clock, 20*time.Second, 3*time.Minute)), func() { w.play(g) })
 	}
 }
 
 func (w *world) play(g *game) {
-	if server := w.servers.truth.byName[g.name]; !w.faults || !g.running || g.played || !isAvailable(server) {
+	server := w.servers.truth.byName[g.name]
+	if !w.faults || !g.running || g.inMatch || !server.IsAvailable() || !w.allocator && len(server.Spec.DeletableGates) == 0 {
 		return
 	}
-	g.inMatch, g.played = true, true
+	g.inMatch = true
+	g.matches++
 	w.matches++
-	w.while(g, w.upTo(pick(w.clock, time.Minute, 30*time.Minute)), func() {
-		if g.inMatch = false; w.singleUse || !w.servers.truth.byName[g.name].InService() {
-			w.sayEmpty(g)
-		}
-	})
-}
-
-func (w *world) sayEmpty(g *game) {
-	if g.running {
-		w.speak(g, emptyGate)
+	if w.allocator {
+		w.allocations++
+		w.editStatus(server, func(status *v1alpha1.GameServerStatus) {
+			status.Allocation = &v1alpha1.Allocation{State: v1alpha1.Allocated, Time: metav1.NewMicroTime(w.now)}
+		})
 	}
+	w.while(g, w.upTo(pick(w.clock, time.Minute, 20*time.Minute)), func() { w.endMatch(g) })
 }
 
-func isAvailable(server *v1alpha1.GameServer) bool {
-	return server != nil && server.IsReady() && server.InService() && !server.IsFinished()
+func (w *world) endMatch(g *game) {
+	g.inMatch = false
+	switch server := w.servers.truth.byName[g.name]; {
+	case len(server.Spec.DeletableGates) > 0 && (w.singleUse || !server.InService()):
+		w.speak(g, emptyGate)
+	case w.singleUse:
+		w.speak(g, v1alpha1.GameServerShutdown)
+	case server.IsAllocated():
+		w.editStatus(server, func(status *v1alpha1.GameServerStatus) { status.Allocation = nil })
+	}
 }

@@ -60,11 +60,11 @@ var _ = Describe("A fleet under random edits, faults and matches", func() {
 		}
 		var total tally
 		for _, t := range tallies {
-			total = tally{total.matches + t.matches, total.moves + t.moves, total.aborts + t.aborts}
+			total = tally{total.matches + t.matches, total.allocations + t.allocations, total.moves + t.moves, total.aborts + t.aborts}
 		}
 		AddReportEntry("reached", fmt.Sprintf("%d runs: %+v", runs, total))
 		if runs >= 1000 {
-			Expect(min(total.matches, total.moves, total.aborts)).To(BeNumerically(">", runs/20), "the runs have stopped reaching %+v", total)
+			Expect(min(total.matches, total.allocations, total.moves, total.aborts)).To(BeNumerically(">", runs/20), "the runs have stopped reaching %+v", total)
 		}
 	})
 })

@@ -28,6 +28,8 @@ type world struct {
 	// busyness is the percentage of servers that get a match, and singleUse ends a server with its match.
 	busyness  int
 	singleUse bool
+	// allocator is set if matches come through the allocator, and not only to gated servers.
+	allocator bool
 
 	earlier   []bounds
 	allowance int
@@ -40,13 +42,14 @@ type world struct {
 }
 
 // A tally shows that the runs reach what they are meant to test.
-type tally struct{ matches, moves, aborts int }
+type tally struct{ matches, allocations, moves, aborts int }
 
 func newWorld(seed uint64) *world {
 	c := &clock{Rand: rand.New(rand.NewPCG(seed, 0)), now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)}
 	w := &world{clock: c, loops: map[string]*loop{}, games: map[string]*game{}, faults: true}
 	lag := func() time.Duration { return pick(c, time.Millisecond, 100*time.Millisecond, time.Second) }
 	w.sloth, w.busyness, w.singleUse = lag()/2, pick(c, 0, 30, 90), c.chance(30)
+	w.allocator = c.chance(50)
 
 	w.squads = store[*v1alpha1.Squad]{clock: c, lag: lag(), written: w.squadWritten, cached: func(before, after *v1alpha1.Squad) {
 		if after.Status.Rollout.Abort != nil && before.Status.Rollout.Abort == nil {

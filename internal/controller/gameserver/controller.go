@@ -92,6 +92,8 @@ func (r *Reconciler) act(ctx context.Context, seen Observation, steps *Steps) er
 			steps.Refuse(err.Error(), seen.Now)
 		}
 		return err
+	case steps.DeletePod:
+		return inflight.IgnoreStale(r.Client.Delete(ctx, seen.Pod, inflight.Unchanged(seen.Pod)))
 	case steps.UpdatePod != nil:
 		err := r.patchPod(ctx, seen.Pod, steps.UpdatePod)
 		if inflight.Refused(err) && !isPassing(err) {

@@ -22,7 +22,8 @@ var podDeleted = ending{v1alpha1.GameServerFailed, pod.Cause{Reason: "PodDeleted
 
 // endings are the ways in which a server that has a Pod can be over. The first that applies counts.
 var endings = []func(Observation) *ending{
-	gameSaidSo, podEnded, gameEndedForGood, podIsGoing, gameLeftItsMatch, gameLeftWhileDraining, drainedWithoutSet, nodeRefusedResize,
+	gameSaidSo, podEnded, gameEndedForGood, podIsGoing, gameLeftItsMatch, gameLeftWhileDraining, drainedWithoutSet,
+	nodeRefusedResize, limitPassed,
 }
 
 func howItEnded(seen Observation) *ending {

@@ -29,8 +29,8 @@ type Observation struct {
 
 // Steps are what to do about one server.
 type Steps struct {
-	CreatePod bool
-	UpdatePod *pod.Update
+	CreatePod, DeletePod bool
+	UpdatePod            *pod.Update
 	// Server is a copy of the server, with the status that it should have.
 	Server      *v1alpha1.GameServer
 	LookAgainIn time.Duration
@@ -43,8 +43,13 @@ func Plan(seen Observation) Steps {
 	steps := Steps{Server: &next}
 	switch {
 	case !next.IsLive():
+		// A server without a set stays for its owner to read, but its game must not play on.
+		steps.DeletePod = next.HasEnded() && !inSet(&next) && seen.Pod != nil && seen.Pod.DeletionTimestamp == nil && gameOf(seen).State.Running != nil
 	case seen.Pod != nil:
 		steps.follow(seen)
+		if limit := nextLimit(&next); limit != nil && next.IsLive() {
+			steps.LookAgainIn = limit.at.Sub(seen.Now)
+		}
 	case hasHadPod(&next):
 		steps.end(podDeleted, seen.Now)
 	case next.Spec.TemplateError != "":
