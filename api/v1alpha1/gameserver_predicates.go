@@ -82,9 +82,7 @@ func (s *GameServer) InService() bool {
 }
 
 // IsRetiring reports whether the server's set has started to drain it.
-func (s *GameServer) IsRetiring() bool {
-	return slices.ContainsFunc(s.Spec.Constraints, Constraint.Retires)
-}
+func (s *GameServer) IsRetiring() bool { return s.IsOutFor(ConstraintRetiring) }
 
 // IsProtected reports whether players may be on the server. Squadron neither deletes nor updates
 // such a server, whatever else applies.
@@ -118,11 +116,6 @@ func (s *GameServer) firstUnmet(gates []string) string {
 // TakesOutOfService reports whether the constraint is an effective NotInService.
 func (c Constraint) TakesOutOfService() bool {
 	return c.Type == NotInService && c.Effective != nil && *c.Effective
-}
-
-// Retires reports whether the constraint is the one by which a set drains a server.
-func (c Constraint) Retires() bool {
-	return c.Reason == ConstraintRetiring && c.TakesOutOfService()
 }
 
 // GameContainer is the name of the game's container.

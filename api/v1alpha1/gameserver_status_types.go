@@ -84,7 +84,8 @@ const (
 // IsOwn reports whether Squadron gives the condition a meaning, so that a game may not set it by name.
 func (t GameServerConditionType) IsOwn() bool {
 	switch t {
-	case GameServerPodReady, GameServerReady, GameServerProbeFailure, GameServerPodOutdated, GameServerShutdown, GameServerUnhealthy:
+	case GameServerPodReady, GameServerReady, GameServerProbeFailure, GameServerPodOutdated, GameServerShutdown, GameServerUnhealthy,
+		GameServerNodeLeaving, GameServerEvictable:
 		return true
 	}
 	return false

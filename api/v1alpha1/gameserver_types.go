@@ -120,6 +120,14 @@ type GameServerSpec struct {
 	// +kubebuilder:validation:Minimum=1
 	MaxAllocationSeconds *int32 `json:"maxAllocationSeconds,omitempty"`
 
+	// MaxDrainSeconds ends a server that is still protected this long after it went out of service, players
+	// or not. By default there is no limit.
+	// +kubebuilder:validation:Minimum=0
+	MaxDrainSeconds *int32 `json:"maxDrainSeconds,omitempty"`
+
+	// EvictionPolicy is Drain, the default, which has a node drain wait for the server's match, or Allow.
+	EvictionPolicy EvictionPolicy `json:"evictionPolicy,omitempty"`
+
 	// TemplateError says why Template, which is then empty, could not be decoded. It is never stored.
 	TemplateError string `json:"-"`
 }

@@ -75,6 +75,11 @@ type GameServerSetSpec struct {
 	// AllocationOverflow holds labels and annotations for allocated servers that drain.
 	AllocationOverflow *AllocationOverflow `json:"allocationOverflow,omitempty"`
 
+	// TerminationPolicy is what deleting this object does. Drain waits for the matches to end, Delete ends
+	// them, and DoNotTerminate refuses the deletion unless the namespace is going.
+	// +kubebuilder:default=Drain
+	TerminationPolicy TerminationPolicy `json:"terminationPolicy,omitempty"`
+
 	// Successor is set by a Squad in an in-place update. It names the set to which surplus servers
 	// move, while that set has room, instead of being deleted.
 	// +kubebuilder:validation:MaxLength=63
@@ -94,6 +99,19 @@ type GameServerSetSpec struct {
 // in-place update always do, since they will serve again.
 func (s *GameServerSetSpec) CountsDraining() bool {
 	return s.ExcludeConstraints == nil || !*s.ExcludeConstraints || s.Successor != ""
+}
+
+// Counts reports whether a live server counts as one of the set's replicas.
+func (s *GameServerSetSpec) Counts(server *GameServer) bool {
+	return server.InService() || s.CountsDraining() && !server.IsDisplaced()
+}
+
+// Counted is the number of servers that, by a status of the set, count as replicas.
+func (s *GameServerSetSpec) Counted(status *GameServerSetStatus) int32 {
+	if s.CountsDraining() {
+		return status.Replicas - status.DisplacedReplicas
+	}
+	return status.Replicas - status.DrainingReplicas
 }
 
 // GameServerSetStatus is a set's servers as last counted.
@@ -155,7 +173,7 @@ const (
 	GameServerSetInvalidSelector   GameServerSetConditionType = "InvalidSelector"
 )
 
-// ReasonServersFailing, on ReplicaFailure, means that the template's servers keep failing.
+// ReasonServersFailing on ReplicaFailure means that the template's servers keep failing.
 const ReasonServersFailing = "ServersFailing"
 
 // GameServerSetCondition is one fact about a set.

@@ -92,6 +92,11 @@ type SquadSpec struct {
 	// AllocationOverflow holds labels and annotations for allocated servers that drain.
 	AllocationOverflow *AllocationOverflow `json:"allocationOverflow,omitempty"`
 
+	// TerminationPolicy is what deleting this object does. Drain waits for the matches to end, Delete ends
+	// them, and DoNotTerminate refuses the deletion unless the namespace is going.
+	// +kubebuilder:default=Drain
+	TerminationPolicy TerminationPolicy `json:"terminationPolicy,omitempty"`
+
 	// ProgressDeadlineSeconds is how long new servers may go without one more becoming ready before the
 	// rollout fails. Time spent paused, at a threshold or waiting for matches does not count.
 	// +kubebuilder:default=600

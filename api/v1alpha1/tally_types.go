@@ -24,6 +24,9 @@ type Tally struct {
 	// +kubebuilder:default=0
 	DrainingReplicas int32 `json:"drainingReplicas"`
 
+	// DisplacedReplicas is the number of those whose node is leaving or lost. They count as no replicas.
+	DisplacedReplicas int32 `json:"displacedReplicas,omitempty"`
+
 	// Counters are the totals of each counter, over the servers that have not ended.
 	// +mapType=atomic
 	Counters map[string]Total `json:"counters,omitempty"`
@@ -58,7 +61,9 @@ func (t *Tally) Count(server *GameServer) {
 	}
 	switch {
 	case !server.InService():
-		t.DrainingReplicas++
+		if t.DrainingReplicas++; server.IsDisplaced() {
+			t.DisplacedReplicas++
+		}
 	case server.IsAvailable():
 		t.AvailableReplicas++
 		t.ServingReplicas++
@@ -86,6 +91,7 @@ func (t *Tally) Add(other *Tally) {
 	t.ReservedReplicas += other.ReservedReplicas
 	t.ServingReplicas += other.ServingReplicas
 	t.DrainingReplicas += other.DrainingReplicas
+	t.DisplacedReplicas += other.DisplacedReplicas
 	for name, total := range other.Counters {
 		addTotal(&t.Counters, name, total)
 	}

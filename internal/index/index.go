@@ -5,6 +5,7 @@ package index
 import (
 	"context"
 	"errors"
+	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,6 +18,7 @@ const (
 	byController = "controller"
 	byNode       = "node"
 	bySquad      = "squad"
+	byEviction   = "eviction"
 )
 
 // Register adds the indexes. That also starts their informers on a standby manager.
@@ -32,6 +34,12 @@ func Register(ctx context.Context, indexer client.FieldIndexer) error {
 		indexer.IndexField(ctx, &v1alpha1.GameServer{}, byController, controller),
 		indexer.IndexField(ctx, &v1alpha1.GameServer{}, byNode, func(object client.Object) []string {
 			return []string{object.(*v1alpha1.GameServer).Status.NodeName}
+		}),
+		indexer.IndexField(ctx, &v1alpha1.GameServer{}, byEviction, func(object client.Object) []string {
+			return []string{strconv.FormatBool(object.(*v1alpha1.GameServer).Spec.BlocksEviction())}
+		}),
+		indexer.IndexField(ctx, &corev1.Pod{}, byNode, func(object client.Object) []string {
+			return []string{object.(*corev1.Pod).Spec.NodeName}
 		}),
 		indexer.IndexField(ctx, &corev1.Pod{}, bySquad, func(object client.Object) []string {
 			return []string{object.GetLabels()[v1alpha1.SquadLabel]}
@@ -65,6 +73,20 @@ func PodsOf(ctx context.Context, cache client.Reader, squad *v1alpha1.Squad) ([]
 	var list corev1.PodList
 	err := lookUp(ctx, cache, &list, squad.Namespace, bySquad, squad.Name)
 	return pointers(list.Items), err
+}
+
+// PodsOn returns the servers' Pods, of all namespaces, on a node.
+func PodsOn(ctx context.Context, cache client.Reader, node string) ([]*corev1.Pod, error) {
+	var list corev1.PodList
+	err := lookUp(ctx, cache, &list, metav1.NamespaceAll, byNode, node)
+	return pointers(list.Items), err
+}
+
+// AnyBlocksEviction reports whether a namespace has a server that needs the disruption budget.
+func AnyBlocksEviction(ctx context.Context, cache client.Reader, namespace string) (bool, error) {
+	var list v1alpha1.GameServerList
+	err := cache.List(ctx, &list, client.InNamespace(namespace), client.MatchingFields{byEviction: "true"}, client.Limit(1), client.UnsafeDisableDeepCopy)
+	return len(list.Items) > 0, err
 }
 
 func lookUp(ctx context.Context, cache client.Reader, list client.ObjectList, namespace, index, value string) error {

@@ -2,9 +2,12 @@ package manager
 
 import (
 	"reflect"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
 	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/utils/lru"
@@ -12,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/budget"
 	"github.com/squadron-dev/squadron/internal/pod"
 )
 
@@ -24,8 +28,9 @@ func cacheOptions() cache.Options {
 				Label:     labels.SelectorFromSet(labels.Set{v1alpha1.RoleLabel: v1alpha1.RoleGameServer}),
 				Transform: transform(pod.Trim),
 			},
-			&corev1.Node{}:         {Transform: transform(trimNode)},
-			&v1alpha1.GameServer{}: {Transform: transform(shareTemplates())},
+			&policyv1.PodDisruptionBudget{}: {Field: fields.OneTermEqualSelector(metav1.ObjectNameField, budget.Name)},
+			&corev1.Node{}:                  {Transform: transform(trimNode)},
+			&v1alpha1.GameServer{}:          {Transform: transform(shareTemplates())},
 		},
 	}
 }
@@ -41,7 +46,8 @@ func transform[T any](change func(T)) toolscache.TransformFunc {
 
 func trimNode(node *corev1.Node) {
 	node.ManagedFields, node.Annotations = nil, nil
-	node.Status = corev1.NodeStatus{Addresses: node.Status.Addresses}
+	ready := slices.DeleteFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool { return c.Type != corev1.NodeReady })
+	node.Status = corev1.NodeStatus{Addresses: node.Status.Addresses, Conditions: slices.Clone(ready)}
 }
 
 // shareTemplates has the servers of a set share one copy of their Pod template, which is most of their size.

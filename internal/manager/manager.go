@@ -14,8 +14,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/budget"
 	"github.com/squadron-dev/squadron/internal/controller/gameserver"
 	"github.com/squadron-dev/squadron/internal/controller/gameserverset"
+	"github.com/squadron-dev/squadron/internal/controller/node"
 	"github.com/squadron-dev/squadron/internal/controller/probes"
 	"github.com/squadron-dev/squadron/internal/controller/squad"
 	"github.com/squadron-dev/squadron/internal/controller/sweeper"
@@ -58,6 +60,8 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 		(&squad.Reconciler{Client: cached, Live: live, Events: mgr.GetEventRecorder("squadron")}).SetupWithManager(mgr),
 		(&gameserverset.Reconciler{Client: cached, Live: live}).SetupWithManager(mgr),
 		(&gameserver.Reconciler{Client: cached, Live: live, Ports: pool}).SetupWithManager(ctx, mgr),
+		(&node.Reconciler{Client: cached, Live: live}).SetupWithManager(mgr),
+		(&budget.Reconciler{Client: cached}).SetupWithManager(mgr),
 		(&sweeper.Reconciler{Client: cached, Live: live}).SetupWithManager(mgr),
 		(&probes.Reconciler{Client: cached}).SetupWithManager(ctx, mgr),
 		mgr.AddHealthzCheck("ping", healthz.Ping),

@@ -35,6 +35,7 @@ func Build(server *v1alpha1.GameServer, mappings []ports.Mapping) *corev1.Pod {
 	}
 	place(&pod.Spec, server.Spec.Scheduling)
 	tolerateLostNode(&pod.Spec)
+	guard(pod, &server.Spec)
 	return pod
 }
 

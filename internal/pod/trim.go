@@ -15,7 +15,7 @@ import (
 func Trim(pod *corev1.Pod) {
 	record := pod.Annotations[recordAnnotation]
 	labels := map[string]string{}
-	for _, key := range []string{v1alpha1.RoleLabel, v1alpha1.SquadLabel, v1alpha1.GameServerSetLabel, v1alpha1.TemplateHashLabel} {
+	for _, key := range []string{v1alpha1.RoleLabel, v1alpha1.SquadLabel, v1alpha1.GameServerSetLabel, v1alpha1.TemplateHashLabel, v1alpha1.BudgetLabel} {
 		labels[key] = pod.Labels[key]
 	}
 	pod.ObjectMeta = metav1.ObjectMeta{

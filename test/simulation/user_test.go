@@ -45,7 +45,7 @@ func (w *world) size() int32 {
 }
 
 func (w *world) apply() {
-	squad := &v1alpha1.Squad{ObjectMeta: metav1.ObjectMeta{Name: "arena"}, Spec: v1alpha1.SquadSpec{
+	squad := &v1alpha1.Squad{ObjectMeta: metav1.ObjectMeta{Name: "arena", Finalizers: []string{v1alpha1.DrainFinalizer}}, Spec: v1alpha1.SquadSpec{
 		Replicas: min(w.size(), 200), Scheduling: v1alpha1.MostAllocated, ExcludeConstraints: new(w.chance(25)),
 		RevisionHistoryLimit: new(pick[int32](w.clock, 0, 1, 10)), ProgressDeadlineSeconds: new(int32(120)),
 		UpdatePolicy: pick(w.clock, v1alpha1.Destroy, v1alpha1.Destroy, v1alpha1.DoNotDestroy),

@@ -161,6 +161,13 @@ spec:
                 - message: Ready and PodReady are Squadron's own conditions, and cannot
                     be deletable gates
                   rule: '!(''Ready'' in self) && !(''PodReady'' in self)'
+              evictionPolicy:
+                description: EvictionPolicy is Drain, the default, which has a node
+                  drain wait for the server's match, or Allow.
+                enum:
+                - Drain
+                - Allow
+                type: string
               health:
                 description: |-
                   Health asks the sidecar to fail the server when the game stops pinging it through Agones' SDK.
@@ -238,6 +245,14 @@ spec:
                 format: int32
                 maximum: 2147483647
                 minimum: 1
+                type: integer
+              maxDrainSeconds:
+                description: |-
+                  MaxDrainSeconds ends a server that is still protected this long after it went out of service, players
+                  or not. By default there is no limit.
+                format: int32
+                maximum: 2147483647
+                minimum: 0
                 type: integer
               players:
                 description: Players gives the server the list "connected-players",

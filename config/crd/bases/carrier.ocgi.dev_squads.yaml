@@ -520,6 +520,13 @@ spec:
                         - message: Ready and PodReady are Squadron's own conditions,
                             and cannot be deletable gates
                           rule: '!(''Ready'' in self) && !(''PodReady'' in self)'
+                      evictionPolicy:
+                        description: EvictionPolicy is Drain, the default, which has
+                          a node drain wait for the server's match, or Allow.
+                        enum:
+                        - Drain
+                        - Allow
+                        type: string
                       health:
                         description: |-
                           Health asks the sidecar to fail the server when the game stops pinging it through Agones' SDK.
@@ -597,6 +604,14 @@ spec:
                         format: int32
                         maximum: 2147483647
                         minimum: 1
+                        type: integer
+                      maxDrainSeconds:
+                        description: |-
+                          MaxDrainSeconds ends a server that is still protected this long after it went out of service, players
+                          or not. By default there is no limit.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 0
                         type: integer
                       players:
                         description: Players gives the server the list "connected-players",
@@ -4461,6 +4476,16 @@ spec:
                 required:
                 - spec
                 type: object
+              terminationPolicy:
+                default: Drain
+                description: |-
+                  TerminationPolicy is what deleting this object does. Drain waits for the matches to end, Delete ends
+                  them, and DoNotTerminate refuses the deletion unless the namespace is going.
+                enum:
+                - Drain
+                - Delete
+                - DoNotTerminate
+                type: string
               updatePolicy:
                 default: Destroy
                 description: |-
@@ -4559,6 +4584,13 @@ spec:
                   that have not ended.
                 type: object
                 x-kubernetes-map-type: atomic
+              displacedReplicas:
+                description: DisplacedReplicas is the number of those whose node is
+                  leaving or lost. They count as no replicas.
+                format: int32
+                maximum: 2147483647
+                minimum: -2147483648
+                type: integer
               drainingReplicas:
                 default: 0
                 description: DrainingReplicas is the number that are out of service.

@@ -138,7 +138,7 @@ spec:
                   x-kubernetes-validations:
                   - message: this name is one of Squadron's own conditions
                     rule: '!(self in [''Ready'', ''PodReady'', ''ProbeFailure'', ''PodOutdated'',
-                      ''Shutdown'', ''Unhealthy''])'
+                      ''Shutdown'', ''Unhealthy'', ''NodeLeaving'', ''Evictable''])'
                 periodSeconds:
                   default: 5
                   description: PeriodSeconds is the time between calls. 0 means the

@@ -24,6 +24,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/budget"
 	"github.com/squadron-dev/squadron/internal/index"
 	"github.com/squadron-dev/squadron/internal/inflight"
 	"github.com/squadron-dev/squadron/internal/pod"
@@ -118,6 +119,11 @@ func isPassing(err error) bool {
 
 func (r *Reconciler) createPod(ctx context.Context, server *v1alpha1.GameServer) error {
 	key := client.ObjectKeyFromObject(server)
+	if server.Spec.BlocksEviction() {
+		if err := budget.Ensure(ctx, r.Client, server.Namespace); err != nil {
+			return err
+		}
+	}
 	mappings, err := r.Ports.Assign(key, server.Spec.Ports)
 	if err != nil {
 		return err
@@ -172,12 +178,12 @@ func (r *Reconciler) holdPortsInUse(ctx context.Context) error {
 }
 
 func (r *Reconciler) serversOn(ctx context.Context, node client.Object) (requests []reconcile.Request) {
-	servers, err := index.ServersOn(ctx, r.Client, node.GetName())
+	pods, err := index.PodsOn(ctx, r.Client, node.GetName())
 	if err != nil {
 		ctrl.LoggerFrom(ctx).Error(err, "Cannot list a node's servers", "node", node.GetName())
 	}
-	for _, server := range servers {
-		requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(server)})
+	for _, p := range pods {
+		requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(p)})
 	}
 	return requests
 }

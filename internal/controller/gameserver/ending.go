@@ -22,7 +22,7 @@ var podDeleted = ending{v1alpha1.GameServerFailed, pod.Cause{Reason: "PodDeleted
 
 // endings are the ways in which a server that has a Pod can be over. The first that applies counts.
 var endings = []func(Observation) *ending{
-	gameSaidSo, podEnded, gameEndedForGood, podIsGoing, gameLeftItsMatch, gameLeftWhileDraining, drainedWithoutSet,
+	gameSaidSo, podEnded, gameEndedForGood, podIsGoing, nodeIsGone, gameLeftItsMatch, gameLeftWhileDraining, drainedWithoutSet,
 	nodeRefusedResize, limitPassed,
 }
 
@@ -100,6 +100,13 @@ func podIsGoing(seen Observation) *ending {
 		return nil
 	}
 	return &podDeleted
+}
+
+func nodeIsGone(seen Observation) *ending {
+	if !seen.NodeDeleted {
+		return nil
+	}
+	return &ending{v1alpha1.GameServerFailed, pod.Cause{Reason: "NodeDeleted", Message: "node " + seen.Pod.Spec.NodeName + " was deleted"}}
 }
 
 // mayExit reports whether the game has passed its gates on its way out. Its set then deletes the

@@ -27,6 +27,11 @@ func nextLimit(server *v1alpha1.GameServer) (next *limit) {
 	if server.IsAllocated() {
 		consider(server.Spec.MaxAllocationSeconds, server.Status.Allocation.Time.Time, "AllocationExpired", "maxAllocationSeconds")
 	}
+	for _, c := range server.Spec.Constraints {
+		if c.TakesOutOfService() && c.TimeAdded != nil && server.IsProtected() {
+			consider(server.Spec.MaxDrainSeconds, c.TimeAdded.Time, "DrainExpired", "maxDrainSeconds")
+		}
+	}
 	return next
 }
 

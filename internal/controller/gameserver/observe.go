@@ -47,7 +47,14 @@ func (r *Reconciler) observe(ctx context.Context, key client.ObjectKey) (Observa
 		return seen, nil
 	}
 	seen.Pod, seen.NodeAddress = found, found.Status.HostIP
+	if found.Spec.NodeName == "" {
+		return seen, nil
+	}
 	node, err := find[corev1.Node](ctx, r.Client, client.ObjectKey{Name: found.Spec.NodeName})
+	if node == nil && err == nil && server.IsLive() {
+		node, err = find[corev1.Node](ctx, r.Live, client.ObjectKey{Name: found.Spec.NodeName})
+		seen.NodeDeleted = node == nil
+	}
 	if node != nil {
 		seen.NodeAddress = cmp.Or(addressOf(node), seen.NodeAddress)
 	}

@@ -24,6 +24,8 @@ type Observation struct {
 	NameTaken bool
 	// NodeAddress is where players reach the Pod's node.
 	NodeAddress string
+	// NodeDeleted is set if the Pod's node surely no longer exists.
+	NodeDeleted bool
 	Now         time.Time
 }
 
@@ -102,6 +104,8 @@ func (s *Steps) follow(seen Observation) {
 	case s.update(seen):
 		cause := pod.Cause{Reason: v1alpha1.ReasonUpdating, Message: cmp.Or(trouble.Message, "the Pod is being updated in place")}
 		s.setPodReady(false, cause, now)
+	case s.Server.IsOutFor(v1alpha1.ConstraintNodeLost):
+		s.setPodReady(false, pod.Cause{Reason: v1alpha1.ConstraintNodeLost, Message: "node " + next.NodeName + " is not responding"}, now)
 	// A Pod's Ready condition can trail the exit of its container.
 	case pod.IsReady(seen.Pod) && game.State.Terminated == nil && game.State.Waiting == nil:
 		s.setPodReady(true, pod.Cause{}, now)

@@ -41,8 +41,6 @@ func (s *Steps) update(seen Observation) bool {
 	default:
 		// The gates have said that the match is over.
 		server.Status.Allocation = nil
-		// The server is unprotected, so any match is over, though nobody may have said so.
-		server.Status.Allocation = nil
 		// A game that is not restarted will not say again that it is ready, so those gates stay.
 		server.Status.Conditions = slices.DeleteFunc(server.Status.Conditions, func(c v1alpha1.GameServerCondition) bool {
 			return c.Type == v1alpha1.GameServerReady || isDeletableGate(server, c) || update.RestartsGame && speaksForGame(server, c)

@@ -44,6 +44,9 @@ func (r *Reconciler) act(ctx context.Context, seen Observation, steps Steps, not
 	each(steps.Drain, "draining", func(server *v1alpha1.GameServer) error {
 		return patch(server, Drained(server, seen.Set, seen.Now))
 	})
+	each(steps.Evacuate, "evacuating", func(server *v1alpha1.GameServer) error {
+		return patch(server, Evacuated(server, seen.Now))
+	})
 	each(steps.Move, "moving", func(server *v1alpha1.GameServer) error {
 		return patch(server, Moved(server, seen.Set, seen.Successor))
 	})

@@ -73,6 +73,10 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	notes := stored.(*notes)
 
 	steps := Plan(seen)
+	if steps.Edit != nil {
+		err := r.writes.Write(key, set, func() error { return r.Client.Patch(ctx, steps.Edit, inflight.From(set)) })
+		return reconcile.Result{}, inflight.IgnoreStale(err)
+	}
 	actErr := r.act(ctx, seen, steps, notes)
 	// Report after a failure too: that is when people read the status.
 	dueIn, err := r.report(ctx, set, StatusOf(seen, steps, actErr), notes, actErr != nil)

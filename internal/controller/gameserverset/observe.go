@@ -22,7 +22,7 @@ func (r *Reconciler) observe(ctx context.Context, set *v1alpha1.GameServerSet) (
 	if seen.Restarted, err = r.restarted(ctx, seen.Servers); err != nil {
 		return seen, fmt.Errorf("reading Pods: %w", err)
 	}
-	if len(seen.Servers) <= int(set.Spec.Replicas) {
+	if len(seen.Servers) <= int(set.Spec.Replicas) || set.DeletionTimestamp != nil {
 		return seen, nil
 	}
 	if seen.NodeLoad, err = r.nodeLoad(ctx, seen.Servers); err != nil {
@@ -94,7 +94,7 @@ func (r *Reconciler) successor(ctx context.Context, set *v1alpha1.GameServerSet)
 func Room(set *v1alpha1.GameServerSet, servers []*v1alpha1.GameServer) int {
 	room := int(set.Spec.Replicas)
 	for _, server := range servers {
-		if server.IsLive() && (set.Spec.CountsDraining() || server.InService()) {
+		if server.IsLive() && set.Spec.Counts(server) {
 			room--
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 )
 
@@ -27,27 +29,35 @@ type Observation struct {
 
 // Steps are what to do about one set.
 type Steps struct {
-	Create              int
-	Drain, Delete, Move []*v1alpha1.GameServer
-	Failures            *v1alpha1.FailureStreak
-	LookAgainIn         time.Duration
+	// Edit, if set, is the set with other finalizers. It is then the only step.
+	Edit                          *v1alpha1.GameServerSet
+	Create                        int
+	Drain, Evacuate, Delete, Move []*v1alpha1.GameServer
+	Failures                      *v1alpha1.FailureStreak
+	LookAgainIn                   time.Duration
 }
 
 // Plan chooses the next steps for a set from what was seen, and from nothing else.
 func Plan(seen Observation) Steps {
-	spec := &seen.Set.Spec
-	var steps Steps
-	if seen.Set.DeletionTimestamp != nil {
+	steps := Steps{Edit: refinalized(seen)}
+	if steps.Edit != nil || v1alpha1.IsBeingOrphaned(seen.Set) {
 		return steps
 	}
+	endsMatches := false
+	if seen.Set.DeletionTimestamp != nil {
+		emptied := *seen.Set
+		emptied.Spec.Replicas, endsMatches = 0, emptied.Spec.TerminationPolicy == v1alpha1.TerminationDelete
+		seen.Set = &emptied
+	}
+	spec := &seen.Set.Spec
 
 	var counted, excluded []*v1alpha1.GameServer
 	for _, server := range seen.Servers {
 		switch {
 		case server.DeletionTimestamp != nil:
-		case server.HasEnded():
+		case server.HasEnded() || endsMatches:
 			steps.Delete = append(steps.Delete, server)
-		case spec.CountsDraining() || server.InService():
+		case spec.Counts(server):
 			counted = append(counted, server)
 		default:
 			excluded = append(excluded, server)
@@ -64,6 +74,7 @@ func Plan(seen Observation) Steps {
 	for _, server := range excluded {
 		steps.consider(server, surplus > 0 || spec.Replicas == 0, seen)
 	}
+	steps.Evacuate = evacuate(counted[surplus:], seen)
 
 	steps.Failures, steps.LookAgainIn = followFailures(seen)
 	if missing := int(spec.Replicas-spec.IncomingReplicas) - len(counted); missing > 0 && !spec.Outgoing && spec.Template.Spec.TemplateError == "" {
@@ -73,7 +84,7 @@ func Plan(seen Observation) Steps {
 			steps.Create = min(missing, batch)
 		}
 	}
-	for _, list := range []*[]*v1alpha1.GameServer{&steps.Drain, &steps.Delete, &steps.Move} {
+	for _, list := range []*[]*v1alpha1.GameServer{&steps.Drain, &steps.Evacuate, &steps.Delete, &steps.Move} {
 		*list = slices.Clip((*list)[:min(len(*list), batch)])
 	}
 	return steps
@@ -89,7 +100,7 @@ func (s *Steps) consider(server *v1alpha1.GameServer, isSurplus bool, seen Obser
 		}
 	case seen.Restarted[server.Name]:
 		// What released the server was said by a process that is gone. The new one may have players.
-	case isSurplus && len(s.Move) < seen.Room:
+	case isSurplus && len(s.Move) < seen.Room && !server.IsDisplaced():
 		s.Move = append(s.Move, server)
 	default:
 		s.Delete = append(s.Delete, server)
@@ -99,5 +110,24 @@ func (s *Steps) consider(server *v1alpha1.GameServer, isSurplus bool, seen Obser
 // isReleased reports whether a server goes whatever the set's size. A drain is never revoked: the game
 // has been told, and may be past taking players.
 func isReleased(server *v1alpha1.GameServer) bool {
-	return server.IsFinished() || server.IsRetiring() && !server.IsProtected()
+	return server.IsFinished() || (server.IsRetiring() || server.IsOutFor(v1alpha1.ConstraintNodeLost)) && !server.IsProtected()
+}
+
+// refinalized is the set with its finalizer put on, before it has servers to lose, or taken off, once it
+// has no more. It is nil if the set is as it should be.
+func refinalized(seen Observation) *v1alpha1.GameServerSet {
+	held, deleted := slices.Contains(seen.Set.Finalizers, v1alpha1.DrainFinalizer), seen.Set.DeletionTimestamp != nil
+	switch {
+	case !held && !deleted:
+		next := seen.Set.DeepCopy()
+		controllerutil.AddFinalizer(next, v1alpha1.DrainFinalizer)
+		return next
+	case held && deleted && (v1alpha1.IsBeingOrphaned(seen.Set) ||
+		!slices.ContainsFunc(seen.Servers, func(server *v1alpha1.GameServer) bool { return server.DeletionTimestamp == nil })):
+		next := seen.Set.DeepCopy()
+		controllerutil.RemoveFinalizer(next, v1alpha1.DrainFinalizer)
+		return next
+	default:
+		return nil
+	}
 }

@@ -72,7 +72,9 @@ func server(name string, traits ...trait) *v1alpha1.GameServer {
 }
 
 func wanting(replicas int32, servers ...*v1alpha1.GameServer) Observation {
-	return Observation{Set: &v1alpha1.GameServerSet{Spec: v1alpha1.GameServerSetSpec{Replicas: replicas}}, Servers: servers, Now: now}
+	return Observation{Set: &v1alpha1.GameServerSet{
+		ObjectMeta: metav1.ObjectMeta{Finalizers: []string{v1alpha1.DrainFinalizer}}, Spec: v1alpha1.GameServerSetSpec{Replicas: replicas},
+	}, Servers: servers, Now: now}
 }
 
 func names(servers []*v1alpha1.GameServer) (names []string) {

@@ -29,15 +29,9 @@ func Drained(server *v1alpha1.GameServer, set *v1alpha1.GameServerSet, now time.
 		next.Labels = exchange(server.Labels, nil, marks.Labels)
 		next.Annotations = exchange(server.Annotations, nil, marks.Annotations)
 	}
-	if !server.InService() {
-		return &next
+	if server.InService() {
+		next.TakeOutOfService(v1alpha1.ConstraintRetiring, "the server's set is scaling down or rolling out", now)
 	}
-	// None of those that it has is effective, and a full list must not block the drain.
-	kept := server.Spec.Constraints[:min(len(server.Spec.Constraints), v1alpha1.MaxConstraints-1)]
-	next.Spec.Constraints = append(slices.Clone(kept), v1alpha1.Constraint{
-		Type: v1alpha1.NotInService, Effective: new(true), Reason: v1alpha1.ConstraintRetiring,
-		Message: "the server's set is scaling down or rolling out", TimeAdded: new(metav1.NewTime(now).Rfc3339Copy()),
-	})
 	return &next
 }
 
@@ -71,7 +65,7 @@ func Moved(server *v1alpha1.GameServer, from, to *v1alpha1.GameServerSet) *v1alp
 	next.OwnerReferences = append(fresh.OwnerReferences,
 		slices.DeleteFunc(slices.Clone(server.OwnerReferences), func(ref metav1.OwnerReference) bool { return ref.UID == from.UID })...)
 	next.Spec.Template = fresh.Spec.Template
-	next.Spec.Constraints = slices.DeleteFunc(slices.Clone(server.Spec.Constraints), v1alpha1.Constraint.Retires)
+	next.LiftConstraint(v1alpha1.ConstraintRetiring)
 	return &next
 }
 

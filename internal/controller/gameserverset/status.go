@@ -34,11 +34,10 @@ func StatusOf(seen Observation, steps Steps, actErr error) v1alpha1.GameServerSe
 		add(v1alpha1.GameServerSetStalled, true, reason, failure)
 	}
 	wanted, inService := set.Spec.Replicas, next.Replicas-next.DrainingReplicas
-	counted := inService
-	if set.Spec.CountsDraining() {
-		counted = next.Replicas
+	if set.DeletionTimestamp != nil {
+		wanted = 0
 	}
-	if counted != wanted {
+	if set.Spec.Counted(&next) != wanted {
 		add(v1alpha1.GameServerSetScalingInProgress, true, "Scaling", fmt.Sprintf("%d servers, of which %d drain; %d wanted", next.Replicas, next.DrainingReplicas, wanted))
 	}
 	switch {

@@ -39,7 +39,7 @@ func (m *member) idle() int32 { return max(0, m.serving()-m.busy()) }
 // taken is the number of allocated and reserved servers that count as replicas.
 func (m *member) taken() int32 {
 	if m.set.Spec.CountsDraining() {
-		return m.set.Status.AllocatedReplicas + m.set.Status.ReservedReplicas
+		return max(m.busy(), m.set.Status.AllocatedReplicas+m.set.Status.ReservedReplicas-m.set.Status.DisplacedReplicas)
 	}
 	return m.busy()
 }
@@ -48,16 +48,14 @@ func (m *member) taken() int32 {
 func (m *member) hasRooms() bool { return len(m.set.Status.Counters)+len(m.set.Status.Lists) > 0 }
 
 // counted is the number of the set's servers that count as replicas.
-func (m *member) counted() int32 {
-	if m.set.Spec.CountsDraining() {
-		return m.set.Status.Replicas
-	}
-	return m.set.Status.Replicas - m.set.Status.DrainingReplicas
-}
+func (m *member) counted() int32 { return m.set.Spec.Counted(&m.set.Status) }
 
 // occupied is the most servers that the set can come to have. A cut frees nothing until the set has
 // answered it, since the set may be creating servers at this moment.
 func (m *member) occupied() int32 {
+	if m.isGoing() {
+		return m.counted()
+	}
 	return max(max(m.size, m.set.Spec.Replicas)+m.leaving(), m.counted())
 }
 
@@ -86,6 +84,9 @@ func fleetOf(sets []*v1alpha1.GameServerSet) fleet {
 	for i, set := range sets {
 		revision, _ := strconv.ParseInt(set.Annotations[v1alpha1.RevisionAnnotation], 10, 64) // a spoilt one counts as oldest
 		f[i] = &member{set: set, revision: revision, size: set.Spec.Replicas, incoming: set.Spec.IncomingReplicas, successor: set.Spec.Successor, outgoing: set.Spec.Outgoing}
+		if f[i].isGoing() {
+			f[i].size, f[i].incoming = 0, 0
+		}
 	}
 	slices.SortFunc(f, func(a, b *member) int {
 		return cmp.Or(cmp.Compare(a.revision, b.revision), cmp.Compare(a.set.Name, b.set.Name))
@@ -160,6 +161,7 @@ func (f fleet) newSet(squad *v1alpha1.Squad) *v1alpha1.GameServerSet {
 		hash = pod.Digest(hash + string(squad.UID) + squad.Status.Rollout.Set)
 		set.Name = inherit.Name(squad.Name, hash, inherit.MaxSetName)
 	}
+	set.Finalizers = []string{v1alpha1.DrainFinalizer}
 	set.Namespace, set.Labels = squad.Namespace, map[string]string{v1alpha1.TemplateHashLabel: hash}
 	return set
 }

@@ -3,6 +3,7 @@ package squad
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -76,6 +77,10 @@ func Plan(seen Observation) Steps {
 
 	switch {
 	case seen.Squad.DeletionTimestamp != nil:
+		p.terminate()
+	case !slices.Contains(seen.Squad.Finalizers, v1alpha1.DrainFinalizer):
+		p.hold()
+		return p.steps
 	case spec.RollbackTo != nil && !spec.Paused:
 		p.rollBack()
 	case p.isHeld():

@@ -48,7 +48,8 @@ func (p *planner) begin() {
 			next.Fallback = was.Set
 		}
 	}
-	if next.Fallback == next.Set {
+	// If the set that had the whole fleet was deleted, an older one must not take its place.
+	if next.Fallback == next.Set || was.CompletedAt != nil && p.fleet.named(was.Set) == nil {
 		next.Fallback = ""
 	}
 	*p.rollout = next

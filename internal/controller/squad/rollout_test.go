@@ -105,6 +105,12 @@ var _ = Describe("A rollout", func() {
 		Expect(Plan(seen).Edit).To(BeNil())
 	})
 
+	It("replaces a deleted set with the same template, and not with an older one", func() {
+		seen := rollingOut(4, canary("", "0"), counts{}, counts{4, 1, 0, 1})
+		seen.Squad.Status.Rollout.CompletedAt, seen.Sets[1].DeletionTimestamp = ago(time.Hour), ago(0)
+		Expect(Plan(seen).Sets).To(ConsistOf(HaveField("After.Spec", And(HaveField("Replicas", int32(4)), HaveField("Template", template(2))))))
+	})
+
 	It("completes in a fleet that always has some servers starting", func() {
 		Expect(rollout(rollingOut(100, byDefault, counts{}, counts{100, 100, 95, 0})).CompletedAt).NotTo(BeNil())
 	})

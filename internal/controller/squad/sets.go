@@ -48,6 +48,7 @@ func (p *planner) wanted(m *member) *v1alpha1.GameServerSet {
 	}
 	set.Spec.Scheduling, set.Spec.ExcludeConstraints = spec.Scheduling, spec.ExcludeConstraints
 	set.Spec.Priorities, set.Spec.AllocationOverflow = spec.Priorities, spec.AllocationOverflow
+	set.Spec.TerminationPolicy = p.policyForSets()
 	own := map[string]string{v1alpha1.RevisionAnnotation: strconv.FormatInt(m.revision, 10)}
 	for key, value := range map[string]int32{
 		v1alpha1.DesiredReplicasAnnotation: p.strategy.Replicas, v1alpha1.MaxReplicasAnnotation: p.strategy.ceiling(),

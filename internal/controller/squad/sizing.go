@@ -149,7 +149,7 @@ func (c course) receiver(f fleet) *member {
 }
 
 func canGive(m, receiver *member) bool {
-	return receiver != nil && m != receiver && !m.isEmpty() && pod.Obstacle(&m.set.Spec.Template, &receiver.set.Spec.Template) == ""
+	return receiver != nil && m != receiver && !m.isEmpty() && !m.isGoing() && pod.Obstacle(&m.set.Spec.Template, &receiver.set.Spec.Template) == ""
 }
 
 // direct points the sets that can give servers at the receiver. It reports whether that turns any away
@@ -161,7 +161,7 @@ func (c course) direct(f fleet, receiver *member) (redirected bool) {
 		if m.successor = ""; canGive(m, receiver) {
 			m.successor = receiver.set.Name
 		}
-		redirected = redirected || was != "" && was != m.successor && !m.isEmpty()
+		redirected = redirected || was != "" && was != m.successor && !m.isEmpty() && !m.isGoing()
 	}
 	return redirected
 }

@@ -42,7 +42,7 @@ func whole(n int32) counts { return counts{wants: n, has: n, serving: n} }
 // the last good one.
 func rollingOut(replicas int32, strategy v1alpha1.SquadStrategy, sets ...counts) Observation {
 	seen := Observation{Now: now, Squad: &v1alpha1.Squad{
-		ObjectMeta: metav1.ObjectMeta{Name: "arena", UID: "arena", Generation: 1, Annotations: map[string]string{
+		ObjectMeta: metav1.ObjectMeta{Name: "arena", UID: "arena", Generation: 1, Finalizers: []string{v1alpha1.DrainFinalizer}, Annotations: map[string]string{
 			v1alpha1.RevisionAnnotation: strconv.Itoa(len(sets)),
 		}},
 		Spec: v1alpha1.SquadSpec{Replicas: replicas, Strategy: strategy, Template: template(len(sets))},

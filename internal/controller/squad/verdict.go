@@ -54,7 +54,7 @@ func (p *planner) isStalled() *verdict {
 func (p *planner) isPending() *verdict {
 	switch spec := &p.squad.Spec; {
 	case p.squad.DeletionTimestamp != nil:
-		return &verdict{working, "Deleting", "the Squad is being deleted"}
+		return &verdict{working, "Deleting", fmt.Sprintf("the Squad goes when its last server has; %d remain", p.steps.Status.Replicas)}
 	case spec.Paused && (p.current == nil || spec.RollbackTo != nil || p.fleet.without(p.current).size() > 0):
 		return &verdict{working, "Paused", "the rollout waits for spec.paused to be cleared"}
 	case spec.RollbackTo != nil:

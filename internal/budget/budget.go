@@ -1,0 +1,95 @@
+// Package budget keeps evictions away from Pods that may have players.
+//
+// Each namespace with servers has one disruption budget that allows no eviction, and a label puts a Pod
+// under it. Pods are born with the label, since one added at allocation could lose a race with a drain.
+package budget
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/uuid"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/pod"
+)
+
+// +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;update;delete
+
+// Name is the name of the budget in each namespace.
+const Name = "squadron-game-servers"
+
+// spec is an integer minAvailable that is never met. Any other kind of budget would have Kubernetes look
+// for a scale subresource on each Pod's owner.
+func spec() policyv1.PodDisruptionBudgetSpec {
+	return policyv1.PodDisruptionBudgetSpec{
+		MinAvailable: new(intstr.FromInt32(math.MaxInt32)),
+		Selector:     &metav1.LabelSelector{MatchLabels: map[string]string{v1alpha1.BudgetLabel: pod.InBudget}},
+	}
+}
+
+// Ensure creates or repairs a namespace's budget. It costs no request if the cache shows it in order.
+func Ensure(ctx context.Context, c client.Client, namespace string) error {
+	budget := &policyv1.PodDisruptionBudget{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: Name}}
+	_, err := controllerutil.CreateOrUpdate(ctx, c, budget, func() error {
+		budget.Spec = spec()
+		return nil
+	})
+	if err != nil && !apierrors.IsAlreadyExists(err) {
+		return fmt.Errorf("creating the disruption budget: %w", err)
+	}
+	return nil
+}
+
+// ErrEvicted means that a Pod went while it was outside the budget.
+var ErrEvicted = errors.New("the server's Pod is being evicted")
+
+// rejoinedAnnotation makes every Rejoin a change, so that a Leave still in flight fails its condition.
+const rejoinedAnnotation = v1alpha1.KeyPrefix + "rejoined"
+
+// Rejoin puts a server's Pod back under the budget. Once it returns nil, no new eviction can take the Pod.
+func Rejoin(ctx context.Context, c client.Client, server client.ObjectKey) error {
+	target := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: server.Namespace, Name: server.Name}}
+	err := c.Patch(ctx, target, patch(metadata{
+		Labels:      keys{v1alpha1.BudgetLabel: new(pod.InBudget)},
+		Annotations: keys{pod.SafeToEvictAnnotation: nil, rejoinedAnnotation: new(string(uuid.NewUUID()))},
+	}))
+	if apierrors.IsNotFound(err) || err == nil && target.DeletionTimestamp != nil {
+		return ErrEvicted
+	}
+	return err
+}
+
+// Leave takes a Pod out of the budget, unless it has changed since it was read.
+func Leave(ctx context.Context, c client.Client, p *corev1.Pod) error {
+	return c.Patch(ctx, &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: p.Namespace, Name: p.Name}}, patch(metadata{
+		ResourceVersion: p.ResourceVersion,
+		Labels:          keys{v1alpha1.BudgetLabel: nil},
+		Annotations:     keys{pod.SafeToEvictAnnotation: new("true")},
+	}))
+}
+
+// keys are labels or annotations in a merge patch, where null removes one.
+type keys map[string]*string
+
+type metadata struct {
+	ResourceVersion string `json:"resourceVersion,omitempty"`
+	Labels          keys   `json:"labels"`
+	Annotations     keys   `json:"annotations"`
+}
+
+func patch(m metadata) client.Patch {
+	body, _ := json.Marshal(map[string]metadata{"metadata": m}) // strings always encode
+	return client.RawPatch(types.MergePatchType, body)
+}
