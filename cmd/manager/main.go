@@ -6,8 +6,13 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"strings"
+	// The image holds this program alone, so it brings its own time zones and, below, CA roots.
+	_ "time/tzdata"
 
 	"go.uber.org/zap/zapcore"
+	// These roots serve only where the system has none.
+	_ "golang.org/x/crypto/x509roots/fallback"
 	// Outside a cluster, a kubeconfig may name an OIDC provider.
 	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc"
 	"k8s.io/klog/v2"
@@ -26,13 +31,17 @@ func main() {
 
 func run() error {
 	// Giving up the lease on the way out is safe because the process ends as soon as the manager does.
-	options := manager.Options{Runtime: ctrl.Options{LeaderElectionID: "squadron.carrier.ocgi.dev", LeaderElectionReleaseOnCancel: true}}
+	options := manager.Options{Runtime: ctrl.Options{LeaderElectionID: manager.LeaseName, LeaderElectionReleaseOnCancel: true}}
 	runtime := &options.Runtime
 	flag.BoolVar(&runtime.LeaderElection, "leader-elect", true, "Reconcile only while holding the lease. Turn it off only for a single manager.")
 	flag.StringVar(&runtime.LeaderElectionNamespace, "leader-election-namespace", "", "Namespace of the lease. In a cluster it defaults to the manager's own.")
 	flag.StringVar(&runtime.Metrics.BindAddress, "metrics-bind-address", ":8080", `Address of /metrics, or "0" for none.`)
 	flag.StringVar(&runtime.HealthProbeBindAddress, "health-probe-bind-address", ":8081", `Address of /healthz and /readyz, or "0" for none.`)
 	flag.StringVar(&runtime.PprofBindAddress, "pprof-bind-address", "", "Address of the Go profiler. It is off by default.")
+	flag.Func("watch-namespaces", "Comma-separated `namespaces` in which to run games. The default is all.", func(list string) error {
+		options.Namespaces = append(options.Namespaces, strings.Split(list, ",")...)
+		return nil
+	})
 	minPort := flag.Uint("min-port", uint(manager.DefaultHostPorts.MinPort), "First host port for the Dynamic policy.")
 	maxPort := flag.Uint("max-port", uint(manager.DefaultHostPorts.MaxPort), "Last host port for the Dynamic policy.")
 	logs := zap.Options{StacktraceLevel: zapcore.PanicLevel}

@@ -1,9 +1,12 @@
 package manager
 
 import (
+	"fmt"
 	"reflect"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	toolscache "k8s.io/client-go/tools/cache"
@@ -16,9 +19,19 @@ import (
 )
 
 // cacheOptions keep the cache to the servers' own Pods, and to the fields that the reconcilers read.
-func cacheOptions() cache.Options {
+// Nodes have no namespace, so all of them are cached whichever namespaces are given.
+func cacheOptions(namespaces []string) (cache.Options, error) {
+	watched := map[string]cache.Config{}
+	for _, name := range namespaces {
+		// To the cache, an empty name would mean every namespace.
+		if problems := validation.ValidateNamespaceName(name, false); len(problems) > 0 {
+			return cache.Options{}, fmt.Errorf("%q cannot name a namespace: %s", name, strings.Join(problems, "; "))
+		}
+		watched[name] = cache.Config{}
+	}
 	return cache.Options{
-		DefaultTransform: cache.TransformStripManagedFields(),
+		DefaultNamespaces: watched,
+		DefaultTransform:  cache.TransformStripManagedFields(),
 		ByObject: map[client.Object]cache.ByObject{
 			&corev1.Pod{}: {
 				Label:     labels.SelectorFromSet(labels.Set{v1alpha1.RoleLabel: v1alpha1.RoleGameServer}),
@@ -27,7 +40,7 @@ func cacheOptions() cache.Options {
 			&corev1.Node{}:         {Transform: transform(trimNode)},
 			&v1alpha1.GameServer{}: {Transform: transform(shareTemplates())},
 		},
-	}
+	}, nil
 }
 
 func transform[T any](change func(T)) toolscache.TransformFunc {

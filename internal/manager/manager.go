@@ -29,7 +29,12 @@ type Options struct {
 	Runtime ctrl.Options
 	// HostPorts is the range from which Dynamic ports are taken.
 	HostPorts v1alpha1.PortRange
+	// Namespaces are those in which to run games. Empty means all.
+	Namespaces []string
 }
+
+// LeaseName names the leader's lease. config/rbac/namespace_role.yaml grants no other.
+const LeaseName = "squadron.carrier.ocgi.dev"
 
 // DefaultHostPorts is Carrier's range.
 var DefaultHostPorts = v1alpha1.PortRange{MinPort: 10000, MaxPort: 20000}
@@ -44,7 +49,13 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		return nil, err
 	}
-	options.Runtime.Scheme, options.Runtime.Cache = scheme, cacheOptions()
+	options.Runtime.Scheme = scheme
+	if options.Runtime.Cache, err = cacheOptions(options.Namespaces); err != nil {
+		return nil, fmt.Errorf("namespaces to watch: %w", err)
+	}
+	if err := checkVersion(config); err != nil {
+		return nil, err
+	}
 	mgr, err := ctrl.NewManager(config, options.Runtime)
 	if err != nil {
 		return nil, fmt.Errorf("connecting to the cluster (are the CRDs installed?): %w", err)
