@@ -1,5 +1,13 @@
 # "make help" lists the targets. Each does its own set-up, and keeps what it fetches in bin/.
 
+# Images need static programs. With one setting for every target, they all share one build cache.
+export CGO_ENABLED ?= 0
+
+REGISTRY ?= localhost
+TAG ?= $(shell sed -n 's/^appVersion: //p' config/chart/Chart.yaml)
+ARCHES ?= amd64 arm64
+IMAGE_COMMANDS := ./cmd/manager $(wildcard ./cmd/sidecar) ./hack/example-game
+
 CONTROLLER_GEN := bin/controller-gen
 GOLANGCI_LINT := bin/golangci-lint
 WITH_ASSETS = assets=$$(hack/assets.sh) && KUBEBUILDER_ASSETS=$$assets
@@ -21,20 +29,31 @@ demo: build ## Tour a local control plane with simulated nodes. EXIT=1 stops aft
 test: ## Run the unit, simulation and API server tests.
 	$(WITH_ASSETS) go test -timeout 20m ./...
 
+.PHONY: images
+images: ## Write image tarballs to dist/<arch>/, named for REGISTRY and TAG, for each of ARCHES.
+	go run ./hack/images -registry "$(REGISTRY)" -tag "$(TAG)" -arches "$(ARCHES)" -out dist $(IMAGE_COMMANDS)
+
+.PHONY: e2e
+e2e: ## Install and test on the current cluster, or on one that the script CLUSTER starts.
+	go test -c -tags e2e -o bin/e2e.test ./test/e2e
+	$(if $(CLUSTER),$(MAKE) images ARCHES=$$(go env GOHOSTARCH))
+	REGISTRY="$(REGISTRY)" TAG="$(TAG)" CLUSTER="$(abspath $(CLUSTER))" test/e2e/run.sh $(E2E_FLAGS)
+
 .PHONY: lint
 lint: $(GOLANGCI_LINT) ## Run golangci-lint and go vet.
 	$(GOLANGCI_LINT) run
-	go vet ./...
+	go vet -tags e2e ./...
 
 .PHONY: generate
 generate: $(CONTROLLER_GEN) ## Regenerate Go code.
 	$(CONTROLLER_GEN) object paths=./api/...
 
 .PHONY: manifests
-manifests: $(CONTROLLER_GEN) ## Regenerate the CRDs and the manager's role.
+manifests: $(CONTROLLER_GEN) ## Regenerate the CRDs and the manager's role, and feed the chart and kustomize.
 	$(CONTROLLER_GEN) crd:generateEmbeddedObjectMeta=true paths=./api/... output:crd:dir=config/crd/bases
 	go run ./hack/crdpolish config/crd/bases/*.yaml
 	$(CONTROLLER_GEN) rbac:roleName=squadron-manager paths=./internal/... output:rbac:dir=config/rbac
+	hack/feed-installs.sh
 
 $(CONTROLLER_GEN): hack/tools/gen/go.mod
 	go -C hack/tools/gen build -o "$(CURDIR)/$@" sigs.k8s.io/controller-tools/cmd/controller-gen

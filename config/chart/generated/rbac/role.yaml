@@ -1,0 +1,78 @@
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: squadron-manager
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - nodes
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - pods/resize
+  verbs:
+  - patch
+- apiGroups:
+  - carrier.ocgi.dev
+  resources:
+  - gameservers
+  - gameserversets
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - carrier.ocgi.dev
+  resources:
+  - gameservers/finalizers
+  - gameservers/status
+  - gameserversets/finalizers
+  - gameserversets/status
+  - squads/finalizers
+  - squads/status
+  verbs:
+  - update
+- apiGroups:
+  - carrier.ocgi.dev
+  resources:
+  - squads
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - carrier.ocgi.dev
+  resources:
+  - webhookconfigurations
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - events.k8s.io
+  resources:
+  - events
+  verbs:
+  - create
+  - patch

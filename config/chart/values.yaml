@@ -1,0 +1,34 @@
+image:
+  # Where you pushed the images. "localhost" suits images that were loaded straight onto the nodes.
+  registry: localhost
+  # The default is the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+
+# Secrets in the release's namespace, as in [{name: my-registry}].
+imagePullSecrets: []
+
+# The namespaces in which games run. They must exist. Empty means all.
+watchNamespaces: []
+
+# The host ports for portPolicy Dynamic. Open them to players in the nodes' firewall.
+hostPorts:
+  min: 10000
+  max: 20000
+
+# debug, info or error.
+logLevel: info
+
+# The rest is for the manager's Pods. One of them leads, and the others stand by.
+replicas: 2
+# There is no memory limit, since the manager's cache grows with the fleet.
+resources:
+  requests: {cpu: 100m, memory: 128Mi}
+nodeSelector:
+  kubernetes.io/os: linux
+tolerations: []
+# The default prefers different zones.
+affinity: {}
+priorityClassName: ""
+podLabels: {}
+podAnnotations: {}
