@@ -1,7 +1,7 @@
 version: "2"
 run:
   timeout: 15m
-  build-tags: [e2e]
+  build-tags: [e2e, grpcnotrace]
 linters:
   default: standard
   enable:

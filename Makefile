@@ -1,10 +1,18 @@
 # "make help" lists the targets. Each does its own set-up, and keeps what it fetches in bin/.
 
+# Images need static programs. With one setting for every target, they all share one build cache.
+export CGO_ENABLED ?= 0
+# gRPC's tracing pages bring in templates, with which the linker keeps every method: 4 MiB more in each sidecar.
+export GOFLAGS := $(filter-out -tags=%,$(shell go env GOFLAGS)) -tags=grpcnotrace
+
+REGISTRY ?= localhost
+TAG ?= $(shell sed -n 's/^appVersion: //p' config/chart/Chart.yaml)
+ARCHES ?= amd64 arm64
+IMAGE_COMMANDS := ./cmd/manager ./cmd/sidecar ./hack/example-game
+
 CONTROLLER_GEN := bin/controller-gen
 GOLANGCI_LINT := bin/golangci-lint
 BUF := bin/buf
-# gRPC's tracing pages bring in templates, with which the linker keeps every method: 4 MiB more in each sidecar.
-GO_BUILD := go build -tags grpcnotrace -o bin/
 WITH_ASSETS = assets=$$(hack/assets.sh) && KUBEBUILDER_ASSETS=$$assets
 
 .PHONY: help
@@ -13,7 +21,7 @@ help: ## List the targets.
 
 .PHONY: build
 build: ## Build the commands and the example game into bin/.
-	$(GO_BUILD) ./cmd/... ./hack/example-game
+	go build -o bin/ ./cmd/... ./hack/example-game
 
 .PHONY: demo
 demo: build ## Tour a local control plane with simulated nodes. EXIT=1 stops after the tour.
@@ -26,13 +34,23 @@ test: ## Run the unit, simulation and API server tests.
 
 .PHONY: conformance
 conformance: ## Run Agones' Node SDK against the sidecar. Needs Node 20 and npm.
-	$(GO_BUILD) ./cmd/sidecar
+	go build -o bin/ ./cmd/sidecar
 	cd test/agones-node && npm ci --ignore-scripts --no-audit --no-fund && node --test conformance.test.js
+
+.PHONY: images
+images: ## Write image tarballs to dist/<arch>/, named for REGISTRY and TAG, for each of ARCHES.
+	go run ./hack/images -registry "$(REGISTRY)" -tag "$(TAG)" -arches "$(ARCHES)" -out dist $(IMAGE_COMMANDS)
+
+.PHONY: e2e
+e2e: ## Install and test on the current cluster, or on one that the script CLUSTER starts.
+	go test -c -tags e2e,grpcnotrace -o bin/e2e.test ./test/e2e
+	$(if $(CLUSTER),$(MAKE) images ARCHES=$$(go env GOHOSTARCH))
+	REGISTRY="$(REGISTRY)" TAG="$(TAG)" CLUSTER="$(abspath $(CLUSTER))" test/e2e/run.sh $(E2E_FLAGS)
 
 .PHONY: lint
 lint: $(GOLANGCI_LINT) ## Run golangci-lint and go vet.
 	$(GOLANGCI_LINT) run
-	go vet ./...
+	go vet -tags e2e,grpcnotrace ./...
 
 .PHONY: generate
 generate: generate-api generate-proto ## Regenerate Go code. The two halves are targets too.
@@ -46,10 +64,11 @@ generate-proto: $(BUF)
 	$(BUF) generate proto --template proto/buf.gen.yaml
 
 .PHONY: manifests
-manifests: $(CONTROLLER_GEN) ## Regenerate the CRDs and the manager's role.
+manifests: $(CONTROLLER_GEN) ## Regenerate the CRDs and the manager's role, and feed the chart and kustomize.
 	$(CONTROLLER_GEN) crd:generateEmbeddedObjectMeta=true paths=./api/... output:crd:dir=config/crd/bases
 	go run ./hack/crdpolish config/crd/bases/*.yaml
 	$(CONTROLLER_GEN) rbac:roleName=squadron-manager paths=./internal/... output:rbac:dir=config/rbac
+	hack/feed-installs.sh
 
 $(CONTROLLER_GEN): hack/tools/gen/go.mod
 	go -C hack/tools/gen build -o "$(CURDIR)/$@" sigs.k8s.io/controller-tools/cmd/controller-gen
