@@ -75,6 +75,8 @@ const (
 	GameServerProbeFailure GameServerConditionType = "ProbeFailure"
 	// GameServerPodOutdated is present while the Pod differs from an edited template.
 	GameServerPodOutdated GameServerConditionType = "PodOutdated"
+	// GameServerSidecarForbidden is present while the template's account lacks a right that the sidecar needs.
+	GameServerSidecarForbidden GameServerConditionType = "SidecarForbidden"
 	// GameServerShutdown is True once the game has called Shutdown. The server then exits.
 	GameServerShutdown GameServerConditionType = "Shutdown"
 	// GameServerUnhealthy is True once the game has missed its health pings. The server then fails.
@@ -84,7 +86,8 @@ const (
 // IsOwn reports whether Squadron gives the condition a meaning, so that a game may not set it by name.
 func (t GameServerConditionType) IsOwn() bool {
 	switch t {
-	case GameServerPodReady, GameServerReady, GameServerProbeFailure, GameServerPodOutdated, GameServerShutdown, GameServerUnhealthy:
+	case GameServerPodReady, GameServerReady, GameServerProbeFailure, GameServerPodOutdated, GameServerShutdown, GameServerUnhealthy,
+		GameServerSidecarForbidden:
 		return true
 	}
 	return false

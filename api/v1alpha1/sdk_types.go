@@ -55,6 +55,24 @@ const (
 	DefaultAgonesHTTPPort  = 9358
 )
 
+// The sidecar's names are Carrier's.
+const (
+	// SidecarContainer names the sidecar in a Pod.
+	SidecarContainer = "carrier-gameserver-sidecar"
+	// SDKAccount names the sidecar's service account, its ClusterRole, and the binding of the two.
+	SDKAccount = "carrier-sdk"
+)
+
+// Annotations that shape the sidecar, on a Pod template or on anything that a Pod inherits from.
+const (
+	// GRPCPortAnnotation and HTTPPortAnnotation are the ports of Carrier's SDK.
+	GRPCPortAnnotation = KeyPrefix + "grpc-port"
+	HTTPPortAnnotation = KeyPrefix + "http-port"
+	// SidecarCPUAnnotation and SidecarMemoryAnnotation are both request and limit. 0 means neither.
+	SidecarCPUAnnotation    = KeyPrefix + "sdkserver-cpu"
+	SidecarMemoryAnnotation = KeyPrefix + "sdkserver-memory"
+)
+
 // SDKServer configures the sidecar that serves the SDKs.
 //
 // +kubebuilder:validation:XValidation:rule="self.?grpcPort.orValue(9357) != self.?httpPort.orValue(9358)",message="grpcPort and httpPort must differ"

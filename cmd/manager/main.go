@@ -42,6 +42,13 @@ func run() error {
 		options.Namespaces = append(options.Namespaces, strings.Split(list, ",")...)
 		return nil
 	})
+	sidecar := &options.Sidecar
+	flag.StringVar(&sidecar.Image, "sidecar-image", manager.DefaultSidecarImage, "The sidecar's image. A change reaches only new Pods.")
+	flag.StringVar((*string)(&sidecar.PullPolicy), "sidecar-pull-policy", "IfNotPresent", "Always, IfNotPresent or Never.")
+	flag.Func("sidecar-pull-secrets", "Comma-separated `names` of Secrets, in each game's namespace, with which to pull the sidecar.", func(list string) error {
+		sidecar.PullSecrets = append(sidecar.PullSecrets, strings.Split(list, ",")...)
+		return nil
+	})
 	minPort := flag.Uint("min-port", uint(manager.DefaultHostPorts.MinPort), "First host port for the Dynamic policy.")
 	maxPort := flag.Uint("max-port", uint(manager.DefaultHostPorts.MaxPort), "Last host port for the Dynamic policy.")
 	logs := zap.Options{StacktraceLevel: zapcore.PanicLevel}

@@ -5,7 +5,8 @@ image:
   tag: ""
   pullPolicy: IfNotPresent
 
-# Secrets in the release's namespace, as in [{name: my-registry}].
+# As in [{name: my-registry}]. The manager is pulled with those in the release's namespace, and the sidecar
+# with those of the same names in each game's namespace, which you create.
 imagePullSecrets: []
 
 # The namespaces in which games run. They must exist. Empty means all.

@@ -5,5 +5,6 @@ labels:
   - pairs: {app.kubernetes.io/name: squadron}
 resources:
   - ../crd
+  - ../policy
   - ../rbac
   - ../manager

@@ -40,6 +40,8 @@ spec:
             - --min-port=10000
             - --max-port=20000
             - --zap-log-level=info
+            - --sidecar-image=localhost/squadron-sidecar:0.1.0
+            - --sidecar-pull-policy=IfNotPresent
           ports:
             - {name: metrics, containerPort: 8080}
             - {name: health, containerPort: 8081}

@@ -30,6 +30,23 @@ rules:
   verbs:
   - patch
 - apiGroups:
+  - ""
+  resourceNames:
+  - carrier-sdk
+  resources:
+  - serviceaccounts
+  verbs:
+  - create
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - authorization.k8s.io
+  resources:
+  - localsubjectaccessreviews
+  verbs:
+  - create
+- apiGroups:
   - carrier.ocgi.dev
   resources:
   - gameservers
@@ -76,3 +93,23 @@ rules:
   verbs:
   - create
   - patch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - carrier-sdk
+  resources:
+  - clusterroles
+  verbs:
+  - bind
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - carrier-sdk
+  resources:
+  - rolebindings
+  verbs:
+  - create
+  - delete
+  - list
+  - patch
+  - watch

@@ -1,4 +1,4 @@
-# A fleet of the example game. It needs hooks.yaml, as do the other samples.
+# A fleet of the example game. It needs hooks.yaml, as do the other samples but sdk.yaml.
 apiVersion: carrier.ocgi.dev/v1alpha1
 kind: Squad
 metadata:

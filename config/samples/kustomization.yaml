@@ -9,3 +9,4 @@ resources:
   - canary.yaml
   - canary-steps.yaml
   - inplace.yaml
+  - sdk.yaml

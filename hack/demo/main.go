@@ -1,5 +1,5 @@
 // Command demo runs Squadron on a local control plane with simulated nodes, and gives a tour of it.
-// "make demo" builds it, and the manager and the example game beside it.
+// "make demo" builds it, and the manager, the sidecar and the example game beside it.
 package main
 
 import (
@@ -52,7 +52,7 @@ func run(interrupted context.Context, exit bool) (err error) {
 
 	fmt.Println("Starting etcd, kube-apiserver, three simulated nodes and Squadron's manager...")
 	cluster, err := localcluster.Start(interrupted, localcluster.Options{
-		Runtime:        &localcluster.Processes{Game: filepath.Join(bin, "example-game"), LogDir: logs},
+		Runtime:        &localcluster.Processes{Game: filepath.Join(bin, "example-game"), Sidecar: filepath.Join(bin, "sidecar"), LogDir: logs},
 		OneMachine:     true,
 		CollectGarbage: true,
 	})

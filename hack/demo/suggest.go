@@ -29,7 +29,7 @@ func suggest(cluster *localcluster.Cluster, logs string) {
 		}},
 		{"Lose the Pods, and see their servers replaced.", []string{"kubectl delete pods -l carrier.ocgi.dev/squad=arena"}},
 		{"Run every sample, or delete a fleet.", []string{"kubectl apply -k config/samples", "kubectl delete squad inplace"}},
-		{"Read the logs of the manager and the games.", []string{"tail " + quote(logs+string(filepath.Separator)) + "*.log"}},
+		{"Read the logs of the manager, the games and their sidecars.", []string{"tail " + quote(logs+string(filepath.Separator)) + "*.log"}},
 	} {
 		say("\n%s", idea.what)
 		for _, line := range idea.lines {

@@ -36,6 +36,7 @@ func (t *tour) give(ctx context.Context) error {
 		{"The player leaves, and only now does the old server go.", t.leave},
 		{"A canary: v2 reaches one server of four, and waits to be promoted.", t.canary},
 		{"An in-place update: a new build in the same Pods, on the same ports.", t.inPlace},
+		{"A game on Agones' SDK tells its sidecar when it is ready, taken and finished.", t.sdk},
 	} {
 		say("\n%d. %s", i+1, step.title)
 		if err := step.run(ctx); err != nil {
@@ -135,6 +136,34 @@ func (t *tour) inPlace(ctx context.Context) error {
 	}
 	say("  The Pods' UIDs, addresses and ports are unchanged.")
 	return nil
+}
+
+func (t *tour) sdk(ctx context.Context) error {
+	const squad = "sdk"
+	servers, err := t.settle(ctx, squad, census{"v1 ready": 2}, words("apply -f config/samples/%s.yaml", squad))
+	if err != nil {
+		return err
+	}
+	player, err := connect(&servers[0])
+	if err != nil {
+		return err
+	}
+	defer player.Close()
+	waitFor := func(what string) []string {
+		return words("wait --for=%s gs/%s --timeout=%.0fs", what, player.server, waitTimeout.Seconds())
+	}
+	if err := player.narrate("join", "welcome", "v1"); err != nil {
+		return err
+	}
+	if err := t.kubectl(ctx, waitFor("jsonpath={.status.allocation.state}=Allocated"), listServers(squad)); err != nil {
+		return err
+	}
+	if err := player.narrate("leave", "bye", "v1"); err != nil {
+		return err
+	}
+	say("  The game calls Shutdown after its match, and its server is replaced.")
+	_, err = t.settle(ctx, squad, census{"v1 ready": 2}, waitFor("delete"))
+	return err
 }
 
 // visit runs a command, pings the Squad's two servers once they have the build, and returns their

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"log"
 	"maps"
@@ -22,15 +23,21 @@ const (
 type game struct {
 	name, build string
 	now         func() time.Time
+	// takesFaults lets a player make the game crash, exit or hang.
+	takesFaults bool
+	// stirred gets a signal when a player joins or leaves.
+	stirred chan struct{}
 
 	mu       sync.Mutex
 	lastSeen map[string]time.Time
+	// played is set by a join, until the match has been ended.
+	played bool
 	// closedFor is how many more readiness calls in a row reopen the server. It is 0 in service.
 	closedFor int
 }
 
 func newGame(name, build string) *game {
-	return &game{name: name, build: build, now: time.Now, lastSeen: map[string]time.Time{}}
+	return &game{name: name, build: build, now: time.Now, stirred: make(chan struct{}, 1), lastSeen: map[string]time.Time{}}
 }
 
 // serve answers each datagram with one line, until the connection is closed.
@@ -41,7 +48,19 @@ func (g *game) serve(conn net.PacketConn) error {
 		if err != nil {
 			return fmt.Errorf("reading from players: %w", err)
 		}
-		reply := g.play(player.String(), strings.TrimSpace(string(buffer[:n])))
+		command := strings.TrimSpace(string(buffer[:n]))
+		if g.takesFaults {
+			switch command {
+			case "crash":
+				return errors.New("crashing on a player's command")
+			case "exit":
+				return nil
+			case "hang":
+				g.mu.Lock() // for good: a deadlock
+				continue
+			}
+		}
+		reply := g.play(player.String(), command)
 		if _, err := conn.WriteTo([]byte(reply), player); err != nil {
 			log.Printf("answering %s: %v", player, err)
 		}
@@ -61,6 +80,7 @@ func (g *game) obey(player, command string) string {
 	switch {
 	case command == "leave":
 		delete(g.lastSeen, player)
+		g.stir()
 		return "bye"
 	case command == "ping" && joined:
 		g.lastSeen[player] = g.now()
@@ -74,9 +94,30 @@ func (g *game) obey(player, command string) string {
 	case !joined && len(g.lastSeen) >= maxPlayers:
 		return "full"
 	default:
-		g.lastSeen[player] = g.now()
+		g.lastSeen[player], g.played = g.now(), true
+		g.stir()
 		return "welcome"
 	}
+}
+
+func (g *game) stir() {
+	select {
+	case g.stirred <- struct{}{}:
+	default:
+	}
+}
+
+// match reports whether anyone plays, and whether a match has just ended. With last, nobody may join after that.
+func (g *game) match(last bool) (playing, ended bool) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.dropIdle()
+	playing = len(g.lastSeen) > 0
+	ended, g.played = g.played && !playing, playing
+	if ended && last {
+		g.closedFor = readyCallsToReopen
+	}
+	return playing, ended
 }
 
 func (g *game) dropIdle() {

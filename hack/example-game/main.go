@@ -1,4 +1,5 @@
-// Command example-game is a small UDP game that counts its players and answers Squadron's gate hooks.
+// Command example-game is a small UDP game that counts its players and either answers Squadron's gate
+// hooks or calls Agones' SDK.
 // docs/demo.md describes its protocol and its environment.
 package main
 
@@ -31,12 +32,28 @@ func run(ctx context.Context, env func(string) string) error {
 		return errors.New(`the build "broken" crashes on purpose`)
 	}
 
+	g.takesFaults = env("GAME_FAULTS") == "true"
+
 	players, err := net.ListenPacket("udp", net.JoinHostPort(env("GAME_HOST"), cmp.Or(env("SQUADRON_PORT_GAME"), "7777")))
 	if err != nil {
 		return fmt.Errorf("opening SQUADRON_PORT_GAME: %w", err)
 	}
 	defer players.Close()
-	// Opened second, so that a hook never says ready before players can connect.
+	failed := make(chan error, 2)
+	go func() { failed <- g.serve(players) }()
+
+	// Either way this comes second, so that the game never says ready before players can connect.
+	if afterMatch := env("GAME_SDK"); afterMatch != "" {
+		s, err := newSDK(cmp.Or(env("AGONES_SDK_HTTP_PORT"), "9358"), afterMatch)
+		if err != nil {
+			return err
+		}
+		log.Printf("%s, build %s: players on udp %s, the SDK at %s", g.name, g.build, players.LocalAddr(), s.url)
+		ctx, stop := context.WithCancel(ctx)
+		defer stop()
+		go func() { failed <- s.run(ctx, g) }()
+		return firstOf(ctx, failed)
+	}
 	hooks, err := net.Listen("tcp", net.JoinHostPort(env("GAME_HOST"), cmp.Or(env("SQUADRON_PORT_HOOKS"), "8080")))
 	if err != nil {
 		return fmt.Errorf("opening SQUADRON_PORT_HOOKS: %w", err)
@@ -45,9 +62,11 @@ func run(ctx context.Context, env func(string) string) error {
 	defer server.Close()
 	log.Printf("%s, build %s: players on udp %s, hooks on tcp %s", g.name, g.build, players.LocalAddr(), hooks.Addr())
 
-	failed := make(chan error, 2)
 	go func() { failed <- server.Serve(hooks) }()
-	go func() { failed <- g.serve(players) }()
+	return firstOf(ctx, failed)
+}
+
+func firstOf(ctx context.Context, failed <-chan error) error {
 	select {
 	case err := <-failed:
 		return err

@@ -14,12 +14,15 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/controller/fixture"
 	"github.com/squadron-dev/squadron/internal/controller/gameserver"
 	"github.com/squadron-dev/squadron/internal/controller/gameserverset"
 	"github.com/squadron-dev/squadron/internal/controller/probes"
+	"github.com/squadron-dev/squadron/internal/controller/rights"
 	"github.com/squadron-dev/squadron/internal/controller/squad"
 	"github.com/squadron-dev/squadron/internal/controller/sweeper"
 	"github.com/squadron-dev/squadron/internal/index"
+	"github.com/squadron-dev/squadron/internal/pod"
 	"github.com/squadron-dev/squadron/internal/ports"
 )
 
@@ -31,6 +34,8 @@ type Options struct {
 	HostPorts v1alpha1.PortRange
 	// Namespaces are those in which to run games. Empty means all.
 	Namespaces []string
+	// Sidecar is what new Pods get. Its fields have defaults.
+	Sidecar pod.Sidecar
 }
 
 // LeaseName names the leader's lease. config/rbac/namespace_role.yaml grants no other.
@@ -53,6 +58,10 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 	if options.Runtime.Cache, err = cacheOptions(options.Namespaces); err != nil {
 		return nil, fmt.Errorf("namespaces to watch: %w", err)
 	}
+	fixture.LimitCache(&options.Runtime.Cache)
+	if err := checkSidecar(&options.Sidecar); err != nil {
+		return nil, fmt.Errorf("sidecar: %w", err)
+	}
 	if err := checkVersion(config); err != nil {
 		return nil, err
 	}
@@ -65,10 +74,13 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 	}
 
 	cached, live := mgr.GetClient(), mgr.GetAPIReader()
+	fixtures := fixture.NewKeeper(cached)
 	return mgr, errors.Join(
 		(&squad.Reconciler{Client: cached, Live: live, Events: mgr.GetEventRecorder("squadron")}).SetupWithManager(mgr),
 		(&gameserverset.Reconciler{Client: cached, Live: live}).SetupWithManager(mgr),
-		(&gameserver.Reconciler{Client: cached, Live: live, Ports: pool}).SetupWithManager(ctx, mgr),
+		(&gameserver.Reconciler{Client: cached, Live: live, Ports: pool, Sidecar: options.Sidecar, Fixtures: fixtures}).SetupWithManager(ctx, mgr),
+		fixtures.SetupWithManager(mgr),
+		(&rights.Reconciler{Client: cached}).SetupWithManager(mgr),
 		(&sweeper.Reconciler{Client: cached, Live: live}).SetupWithManager(mgr),
 		(&probes.Reconciler{Client: cached}).SetupWithManager(ctx, mgr),
 		mgr.AddHealthzCheck("ping", healthz.Ping),

@@ -24,18 +24,24 @@ func Build(server *v1alpha1.GameServer, mappings []ports.Mapping) *corev1.Pod {
 	pod.Annotations[recordAnnotation] = newRecord(server, mappings).String()
 
 	for _, m := range mappings {
-		expose(pod, &server.Spec, m)
+		if m.Index >= 0 {
+			expose(pod, &server.Spec, m)
+		}
 	}
-	env := environment(server, mappings)
-	for container := range allContainers(&pod.Spec) {
+	offer(&pod.Spec, environment(server, mappings))
+	place(&pod.Spec, server.Spec.Scheduling)
+	tolerateLostNode(&pod.Spec)
+	return pod
+}
+
+// offer gives every container the variables.
+func offer(spec *corev1.PodSpec, env []corev1.EnvVar) {
+	for container := range allContainers(spec) {
 		// Ours come first, so that the template's variables can refer to them, or override them.
 		container.Env = slices.Concat(slices.DeleteFunc(slices.Clone(env), func(ours corev1.EnvVar) bool {
 			return slices.ContainsFunc(container.Env, func(theirs corev1.EnvVar) bool { return theirs.Name == ours.Name })
 		}), container.Env)
 	}
-	place(&pod.Spec, server.Spec.Scheduling)
-	tolerateLostNode(&pod.Spec)
-	return pod
 }
 
 func meta(server *v1alpha1.GameServer) metav1.ObjectMeta {

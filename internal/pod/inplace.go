@@ -1,6 +1,7 @@
 package pod
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
@@ -37,7 +38,7 @@ func Obstacle(from, to *v1alpha1.GameServerTemplateSpec) string {
 	if obstacle := resizeObstacle(before, after); obstacle != "" {
 		return obstacle
 	}
-	return metadataObstacle(from, to)
+	return cmp.Or(sidecarObstacle(from, to), metadataObstacle(from, to))
 }
 
 func outsidePod(spec v1alpha1.GameServerSpec) v1alpha1.GameServerSpec {

@@ -13,7 +13,8 @@ import (
 
 // A Mapping joins a run of host ports to the ports that a container listens on.
 type Mapping struct {
-	// Index is the position of the entry in the server's spec.ports.
+	// Index is the position of the entry in the server's spec.ports. It is negative for a port of the
+	// sidecar's, which is never published.
 	Index int `json:"i"`
 	// Host is the first host port.
 	Host int32 `json:"host"`

@@ -36,8 +36,8 @@ func NewPool(within v1alpha1.PortRange) (*Pool, error) {
 	return &Pool{within: within, users: make([]int32, within.Len()), held: map[types.NamespacedName][]Mapping{}}, nil
 }
 
-// Assign chooses host ports for a server, and holds them.
-func (p *Pool) Assign(server types.NamespacedName, ports []v1alpha1.GameServerPort) ([]Mapping, error) {
+// Assign chooses host ports for a server, and holds them. Of the sidecar's, it fills in those that have no Host.
+func (p *Pool) Assign(server types.NamespacedName, ports []v1alpha1.GameServerPort, sidecar ...Mapping) ([]Mapping, error) {
 	var mappings []Mapping
 	var total int32
 	for i := range ports {
@@ -56,11 +56,16 @@ func (p *Pool) Assign(server types.NamespacedName, ports []v1alpha1.GameServerPo
 		return nil, fmt.Errorf("spec.ports asks for %d host ports, and the limit is %d", total, MaxPerServer)
 	}
 
+	mappings = append(mappings, sidecar...)
+
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for i := range mappings {
 		if m := &mappings[i]; m.Host == 0 {
-			if m.Host = p.leastUsed(int(m.Len), mappings); m.Host == 0 {
+			if m.Host = p.leastUsed(int(m.Len), mappings); m.Host == 0 && m.Index < 0 {
+				return nil, fmt.Errorf("under hostNetwork the sidecar needs %d host ports, for which the manager's range %d-%d has no room",
+					len(sidecar), p.within.MinPort, p.within.MaxPort)
+			} else if m.Host == 0 {
 				return nil, fmt.Errorf("spec.ports[%d] needs %d free host ports in a row, which the manager's range %d-%d does not have",
 					m.Index, m.Len, p.within.MinPort, p.within.MaxPort)
 			}

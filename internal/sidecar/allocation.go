@@ -1,7 +1,9 @@
 package sidecar
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"strconv"
 	"strings"
 	"time"
@@ -35,9 +37,23 @@ type claim struct {
 }
 
 func (cl *claim) apply(status *v1alpha1.GameServerStatus, isOwn func(*v1alpha1.Allocation) bool) {
-	if old := status.Allocation; old == nil || old.ID == cl.over || isOwn(old) {
-		status.Allocation = cl.next.DeepCopy()
+	old := status.Allocation
+	if old != nil && old.ID != cl.over && !isOwn(old) {
+		return
 	}
+	if status.Allocation = cl.next.DeepCopy(); cl.next != nil {
+		// The admission policy lets a sidecar keep a request's labels and annotations, but not bring them back.
+		old = cmp.Or(old, &v1alpha1.Allocation{})
+		keepShared(status.Allocation.Labels, old.Labels)
+		keepShared(status.Allocation.Annotations, old.Annotations)
+	}
+}
+
+func keepShared(next, old map[string]string) {
+	maps.DeleteFunc(next, func(key, value string) bool {
+		was, had := old[key]
+		return !had || was != value
+	})
 }
 
 // Shown records that the game is being sent the server. It returns the time of the latest allocation.

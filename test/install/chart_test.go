@@ -10,6 +10,8 @@ import (
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/squadron-dev/squadron/internal/manager"
 )
 
 // expectAlike compares what the two installs of a config folder make, and returns the chart's objects.
@@ -37,6 +39,10 @@ var _ = Describe("The chart", func() {
 
 	It("installs what kustomize does", func() {
 		Expect(expectAlike(config)).To(HaveKey("CustomResourceDefinition/squads.carrier.ocgi.dev"))
+	})
+
+	It("has the sidecar's image that the manager defaults to", func() {
+		Expect(render(chart)).To(ContainSubstring("--sidecar-image=" + manager.DefaultSidecarImage + "\n"))
 	})
 
 	It("picks up a new policy, as kustomize does, and keeps it on uninstall", func() {
@@ -84,7 +90,8 @@ spec: {policyName: new}
 				HaveField("Image", "games.example:5000/studio/squadron-manager:1.10"),
 				HaveField("ImagePullPolicy", BeEquivalentTo("Always")),
 				HaveField("Resources.Limits", HaveKey(BeEquivalentTo("memory"))),
-				HaveField("Args", ConsistOf("--min-port=7000", "--max-port=8000", "--zap-log-level=debug", "--watch-namespaces=123,no")),
+				HaveField("Args", ConsistOf("--min-port=7000", "--max-port=8000", "--zap-log-level=debug", "--watch-namespaces=123,no",
+					"--sidecar-image=games.example:5000/studio/squadron-sidecar:1.10", "--sidecar-pull-policy=Always", "--sidecar-pull-secrets=pull")),
 			))),
 		))
 	})

@@ -62,7 +62,9 @@ var _ = Describe("A release of the packaged chart that watches two namespaces", 
 		archive := must(filepath.Glob(dir + "/*.tgz"))[0]
 		Expect(helm("install", "squadron", archive, "--take-ownership", "--set-json", `watchNamespaces=["red","123"]`)).
 			To(ContainSubstring("these namespaces: red, 123"))
-		Eventually(func() (string, error) { return cluster.Kubectl(ctx, "wait", "crds", "--all", "--for=condition=Established") }).
+		Eventually(func() (string, error) {
+			return cluster.Kubectl(ctx, "wait", "crds", "--all", "--for=condition=Established")
+		}).
 			Should(ContainSubstring("squads"))
 
 		asManager = rest.CopyConfig(cluster.Config)
@@ -136,5 +138,7 @@ var _ = Describe("A release of the packaged chart that watches two namespaces", 
 		Expect(kubectl("get", "deployments,roles,rolebindings,clusterroles,clusterrolebindings", "--all-namespaces", "--output=name")).
 			NotTo(ContainSubstring("squadron-manager"))
 		Expect(strings.Fields(kubectl("get", "gs", "--all-namespaces", "--output=name"))).To(HaveLen(2))
+		kubectl("get", "clusterrole/carrier-sdk", "validatingadmissionpolicy/squadron-sidecar", "validatingadmissionpolicybinding/squadron-sidecar")
+		kubectl("get", "serviceaccount/carrier-sdk", "rolebinding/carrier-sdk", "--namespace", "red")
 	})
 })

@@ -78,6 +78,9 @@ func Start(ctx context.Context, options Options) (*Cluster, error) {
 		c.Memory = &Memory{}
 		options.Runtime = c.Memory
 	}
+	if processes, ok := options.Runtime.(*Processes); ok {
+		processes.cluster = c
+	}
 	options.Nodes = cmp.Or(options.Nodes, 3)
 	if err := c.start(ctx, options); err != nil {
 		return nil, errors.Join(err, c.Stop())

@@ -6,11 +6,15 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/squadron-dev/squadron/api/v1alpha1"
 )
 
 // GameImage is the name of the example game's image, without a tag.
@@ -23,27 +27,52 @@ type Processes struct {
 	Memory
 	// Game is the path of the example game's program.
 	Game string
+	// Sidecar is the path of the sidecar's program, which runs beside each example game.
+	Sidecar string
 	// LogDir receives each Pod's output, in NAMESPACE_NAME.log.
 	LogDir string
+
+	cluster *Cluster
+	// sdkPorts holds, by Pod UID, the variables that give a Pod's SDK ports on this machine.
+	sdkPorts sync.Map
 }
 
 // Start implements Runtime.
 func (p *Processes) Start(pod *corev1.Pod, spec *corev1.Container, changed func()) (Task, error) {
+	if spec.Name == v1alpha1.SidecarContainer && slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool { return buildOf(&c) != "" }) {
+		return p.startSidecar(pod, spec, changed)
+	}
+	build := buildOf(spec)
+	if build == "" {
+		return p.Memory.Start(pod, spec, changed)
+	}
+	cmd := exec.Command(p.Game)
+	cmd.Env = append(gameEnviron(pod, spec), "GAME_BUILD="+build, "GAME_HOST="+Loopback)
+	if moved, ok := p.sdkPorts.Load(pod.UID); ok {
+		cmd.Env = append(cmd.Env, moved.([]string)...)
+	}
+	return p.launch(pod, cmd, changed)
+}
+
+// buildOf is the example game's build that a container runs. It is empty for any other image.
+func buildOf(spec *corev1.Container) string {
 	reference, _, _ := strings.Cut(spec.Image, "@")
 	name, tag, _ := strings.Cut(path.Base(reference), ":")
 	if name != GameImage {
-		return p.Memory.Start(pod, spec, changed)
+		return ""
 	}
+	return cmp.Or(tag, "latest")
+}
+
+func (p *Processes) launch(pod *corev1.Pod, cmd *exec.Cmd, changed func()) (Task, error) {
 	output, err := os.OpenFile(filepath.Join(p.LogDir, pod.Namespace+"_"+pod.Name+".log"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return nil, err
 	}
 	defer output.Close()
 
-	cmd := exec.Command(p.Game)
-	cmd.Env = append(gameEnviron(pod, spec), "GAME_BUILD="+cmp.Or(tag, "latest"), "GAME_HOST="+Loopback)
 	cmd.Stdout, cmd.Stderr = output, output
-	// In a group of its own, the game does not get the terminal's Ctrl-C and look like a crash.
+	// In a group of its own, the process does not get the terminal's Ctrl-C and look like a crash.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if err := cmd.Start(); err != nil {
 		return nil, err

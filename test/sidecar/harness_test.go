@@ -11,11 +11,13 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"path"
 	"sync/atomic"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
@@ -25,9 +27,11 @@ import (
 	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/controller/fixture"
 	"github.com/squadron-dev/squadron/internal/controller/gameserver"
 	"github.com/squadron-dev/squadron/internal/controller/probes"
 	"github.com/squadron-dev/squadron/internal/index"
+	"github.com/squadron-dev/squadron/internal/pod"
 	"github.com/squadron-dev/squadron/internal/ports"
 	"github.com/squadron-dev/squadron/test/localcluster"
 )
@@ -51,10 +55,11 @@ func startCluster(ctx context.Context) {
 	Expect(err).NotTo(HaveOccurred())
 	running, stop := context.WithCancel(context.Background())
 	Expect(index.Register(running, mgr.GetFieldIndexer())).To(Succeed())
-	Expect((&gameserver.Reconciler{Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Ports: pool}).SetupWithManager(running, mgr)).To(Succeed())
+	Expect((&gameserver.Reconciler{
+		Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Ports: pool, Sidecar: pod.Sidecar{Image: "sidecar"}, Fixtures: fixture.NewKeeper(mgr.GetClient()),
+	}).SetupWithManager(running, mgr)).To(Succeed())
 	Expect((&probes.Reconciler{
-		Client:     mgr.GetClient(),
-		HasSidecar: func(server *v1alpha1.GameServer) bool { return server.Spec.WantsSidecar() },
+		Client: mgr.GetClient(),
 		Dial: func(context.Context, string, string) (net.Conn, error) {
 			managerDials.Add(1)
 			return nil, errors.New("no network")
@@ -77,13 +82,14 @@ type link struct {
 	writes, refusals atomic.Int32
 }
 
-func newLink() *link {
+// newLink passes requests on with a Pod's own token, so that every spec runs under the sidecar's role and policy.
+func newLink(server client.ObjectKey) *link {
 	l := &link{}
 	target, err := url.Parse(cluster.Config.Host)
 	Expect(err).NotTo(HaveOccurred())
 	proxy := httputil.NewSingleHostReverseProxy(target)
 	proxy.ErrorLog = stdlog.New(io.Discard, "", 0)
-	proxy.Transport, err = rest.TransportFor(cluster.Config)
+	proxy.Transport, err = rest.TransportFor(tokenOf(server))
 	Expect(err).NotTo(HaveOccurred())
 	proxy.ModifyResponse = func(r *http.Response) error {
 		if r.Request.URL.Query().Has("watch") {
@@ -105,7 +111,7 @@ func newLink() *link {
 		case l.down.Load():
 			l.refusals.Add(1)
 			w.WriteHeader(http.StatusServiceUnavailable)
-		case l.patchesForbidden.Load() && r.Method == http.MethodPatch:
+		case l.patchesForbidden.Load() && r.Method == http.MethodPatch && path.Base(r.URL.Path) != "status":
 			w.WriteHeader(http.StatusForbidden)
 		default:
 			// With the server's key in the context, the proxy would panic when a watch is cut.
@@ -114,6 +120,15 @@ func newLink() *link {
 	}))
 	DeferCleanup(l.Close)
 	return l
+}
+
+func tokenOf(server client.ObjectKey) *rest.Config {
+	GinkgoHelper()
+	p := &corev1.Pod{}
+	Expect(cluster.Client.Get(context.Background(), server, p)).To(Succeed())
+	config, err := cluster.ConfigOf(context.Background(), p)
+	Expect(err).NotTo(HaveOccurred())
+	return config
 }
 
 type stalling struct {
@@ -152,9 +167,10 @@ const arena = `readinessGates: [carrier.ocgi.dev/ready], ports: [{name: default,
 
 func startGame(metadata, spec string) *game {
 	GinkgoHelper()
-	g := &game{link: newLink(), key: client.ObjectKey{Namespace: "default", Name: fmt.Sprint("game-", servers.Add(1))}}
+	g := &game{key: client.ObjectKey{Namespace: "default", Name: fmt.Sprint("game-", servers.Add(1))}}
 	Expect(apply(manifest(g.key.Name, metadata, spec))).Error().NotTo(HaveOccurred())
 	Eventually(g.condition).WithArguments("PodReady").Should(Equal("True"))
+	g.link = newLink(g.key)
 	kubeconfig := writeFile(fmt.Sprintf(`{apiVersion: v1, kind: Config, current-context: c,
   clusters: [{name: c, cluster: {server: %q}}], contexts: [{name: c, context: {cluster: c}}]}`, g.URL))
 	g.args = []string{"--kubeconfig", kubeconfig, "--gameserver-name", g.key.Name, "--pod-namespace", g.key.Namespace, "--gameserver-uid", string(g.stored().UID)}

@@ -4100,6 +4100,8 @@ spec:
             - message: a server's container cannot be changed
               rule: has(self.container) == has(oldSelf.container) && (!has(self.container)
                 || self.container == oldSelf.container)
+            - message: a server's sdkServer cannot be changed
+              rule: self.?sdkServer == oldSelf.?sdkServer
             - message: container must name one of template.spec.containers
               rule: '!has(self.container) || self.template.spec.containers.exists(c,
                 c.name == self.container)'

@@ -24,6 +24,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/controller/fixture"
 	"github.com/squadron-dev/squadron/internal/index"
 	"github.com/squadron-dev/squadron/internal/inflight"
 	"github.com/squadron-dev/squadron/internal/pod"
@@ -43,6 +44,9 @@ type Reconciler struct {
 	// Live reads past the cache.
 	Live  client.Reader
 	Ports *ports.Pool
+	// Sidecar is injected into new Pods, once Fixtures has given their namespace its account.
+	Sidecar  pod.Sidecar
+	Fixtures *fixture.Keeper
 
 	writes    inflight.Ledger
 	seedPorts func() error
@@ -116,11 +120,10 @@ func isPassing(err error) bool {
 
 func (r *Reconciler) createPod(ctx context.Context, server *v1alpha1.GameServer) error {
 	key := client.ObjectKeyFromObject(server)
-	mappings, err := r.Ports.Assign(key, server.Spec.Ports)
+	p, err := r.buildPod(ctx, server)
 	if err != nil {
 		return err
 	}
-	p := pod.Build(server, mappings)
 	err = r.writes.Write(key, p, func() error { return r.Client.Create(ctx, p) })
 	if inflight.Refused(err) {
 		r.Ports.Hold(key, nil)

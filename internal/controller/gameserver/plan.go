@@ -106,7 +106,8 @@ func (s *Steps) follow(seen Observation) {
 }
 
 func isUneventful(server *v1alpha1.GameServer, p *corev1.Pod) bool {
-	return stateOf(p.Status.Phase) == v1alpha1.GameServerStarting && p.Status.PodIP == "" &&
+	// Every Pod has an address while its sidecar starts, and the game follows in a moment.
+	return stateOf(p.Status.Phase) == v1alpha1.GameServerStarting && (p.Status.PodIP == "" || pod.OnlySidecarInitializes(&server.Spec)) &&
 		server.Status.Condition(v1alpha1.GameServerPodReady) == nil && server.Generation == 1
 }
 

@@ -22,8 +22,6 @@ type Reconciler struct {
 	Client client.Client
 	// Dial, if set, replaces the network, as a cluster without DNS needs. See probe.NewCaller.
 	Dial probe.DialFunc
-	// HasSidecar, if set, tells the servers whose sidecar runs a configuration with a loopback hook.
-	HasSidecar func(*v1alpha1.GameServer) bool
 
 	caller  *probe.Caller
 	configs configs
@@ -60,7 +58,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	if config.HasLoopback() && r.HasSidecar != nil && r.HasSidecar(server) {
+	// Its sidecar runs such a configuration.
+	if config.HasLoopback() && server.Spec.WantsSidecar() {
 		r.endSession(req)
 		return reconcile.Result{}, nil
 	}

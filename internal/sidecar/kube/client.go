@@ -54,12 +54,27 @@ func (c *Client) Get(ctx context.Context) (*v1alpha1.GameServer, error) {
 	return c.do(ctx, c.api.Get())
 }
 
-// WriteStatus stores the status, unless the server has changed since that version. The API server
-// ignores the rest of a status write, so it is left out.
+// WriteStatus stores the sidecar's part of the status, unless the server has changed since that version.
+// The rest is not sent: a sidecar outlives upgrades, and the admission policy would refuse it for ever
+// if it dropped a field that it does not know.
 func (c *Client) WriteStatus(ctx context.Context, server *v1alpha1.GameServer) (*v1alpha1.GameServer, error) {
-	body := &v1alpha1.GameServer{ObjectMeta: c.server, Status: server.Status}
-	body.ResourceVersion = server.ResourceVersion
-	return c.do(ctx, c.api.Put().SubResource("status").Body(body))
+	type operation struct {
+		Op    string `json:"op"`
+		Path  string `json:"path"`
+		Value any    `json:"value"`
+	}
+	// "add" also replaces, and the API server drops a field that is null.
+	body, err := json.Marshal([]operation{
+		{"add", "/metadata/resourceVersion", server.ResourceVersion},
+		{"add", "/status/conditions", server.Status.Conditions},
+		{"add", "/status/counters", server.Status.Counters},
+		{"add", "/status/lists", server.Status.Lists},
+		{"add", "/status/allocation", server.Status.Allocation},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c.do(ctx, c.api.Patch(types.JSONPatchType).SubResource("status").Body(body))
 }
 
 // PatchMetadata merges labels and annotations into the server's.

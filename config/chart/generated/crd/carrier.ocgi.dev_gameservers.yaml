@@ -25,6 +25,9 @@ spec:
     - jsonPath: .status.conditions[?(@.type=="Ready")].status
       name: Ready
       type: string
+    - jsonPath: .status.allocation.state
+      name: Allocation
+      type: string
     - jsonPath: .spec.constraints[?(@.effective==true)].effective
       name: Draining
       type: string
@@ -115,6 +118,35 @@ spec:
                   the one named "server", else the first.
                 maxLength: 63
                 type: string
+              counters:
+                additionalProperties:
+                  default: {}
+                  description: Counter counts something of which a server has a limited
+                    number, such as rooms.
+                  properties:
+                    capacity:
+                      default: 1000
+                      description: Capacity is the most that Count can be.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    count:
+                      default: 0
+                      description: Count is how many are in use.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                  type: object
+                description: Counters are the server's counters, by name, as each
+                  game process starts with them.
+                maxProperties: 1000
+                type: object
+                x-kubernetes-map-type: atomic
+                x-kubernetes-validations:
+                - message: a counter's name has 1 to 253 characters
+                  rule: self.all(name, size(name) > 0 && size(name) <= 253)
+                - message: a counter's count must not be above its capacity
+                  rule: self.all(name, self[name].count <= self[name].capacity)
               deletableGates:
                 description: |-
                   DeletableGates are the conditions that must all be True before Squadron removes a server that
@@ -130,11 +162,86 @@ spec:
                     be deletable gates
                   rule: '!(''Ready'' in self) && !(''PodReady'' in self)'
               health:
-                description: Health asks the sidecar to watch the game's health pings.
+                description: |-
+                  Health asks the sidecar to fail the server when the game stops pinging it through Agones' SDK.
+                  Without it there is no check.
                 properties:
                   disabled:
                     description: Disabled turns the check off.
                     type: boolean
+                  failureThreshold:
+                    default: 3
+                    description: |-
+                      FailureThreshold is how many periods in a row without a ping fail the server, even during a
+                      match. 0 means the default.
+                    format: int32
+                    maximum: 10000
+                    minimum: 0
+                    type: integer
+                  initialDelaySeconds:
+                    default: 5
+                    description: |-
+                      InitialDelaySeconds is the time from the start of the game's container to the start of the
+                      first period. 0 means the default.
+                    format: int32
+                    maximum: 86400
+                    minimum: 0
+                    type: integer
+                  periodSeconds:
+                    default: 5
+                    description: PeriodSeconds is how often the game must ping. 0
+                      means the default.
+                    format: int32
+                    maximum: 86400
+                    minimum: 0
+                    type: integer
+                type: object
+              lists:
+                additionalProperties:
+                  default: {}
+                  description: List is an ordered set of which a server holds a limited
+                    number, such as player IDs.
+                  properties:
+                    capacity:
+                      default: 1000
+                      description: |-
+                        Capacity is the most values that the list takes. A list may be found above it, as when the game
+                        and an allocation have both taken the last place.
+                      format: int64
+                      maximum: 1000
+                      minimum: 0
+                      type: integer
+                    values:
+                      description: Values are the list's members.
+                      items:
+                        maxLength: 256
+                        type: string
+                      maxItems: 1000
+                      type: array
+                      x-kubernetes-list-type: set
+                  type: object
+                description: Lists are the server's lists, by name, as each game process
+                  starts with them.
+                maxProperties: 1000
+                type: object
+                x-kubernetes-map-type: atomic
+                x-kubernetes-validations:
+                - message: a list's name has 1 to 253 characters
+                  rule: self.all(name, size(name) > 0 && size(name) <= 253)
+                - message: a list must not have more values than its capacity
+                  rule: self.all(name, !has(self[name].values) || size(self[name].values)
+                    <= self[name].capacity)
+              players:
+                description: Players gives the server the list "connected-players",
+                  which Agones' player tracking fills.
+                properties:
+                  initialCapacity:
+                    description: InitialCapacity is how many players may connect,
+                      until the game sets another number.
+                    format: int64
+                    maximum: 1000
+                    minimum: 0
+                    type: integer
                 type: object
               ports:
                 description: Ports are the ports that players connect to.
@@ -279,20 +386,29 @@ spec:
               sdkServer:
                 description: SDKServer configures the sidecar.
                 properties:
+                  disabled:
+                    description: Disabled leaves the sidecar out of the Pod, for a
+                      game that uses no SDK.
+                    type: boolean
                   grpcPort:
-                    description: GRPCPort is the loopback port for gRPC.
+                    description: |-
+                      GRPCPort is the loopback port of Agones' SDK over gRPC. The default is 9357. If Carrier's SDK
+                      has the same port, both are served on it.
                     format: int32
                     maximum: 65535
                     minimum: 1
                     type: integer
                   httpPort:
-                    description: HTTPPort is the loopback port for REST.
+                    description: |-
+                      HTTPPort is the loopback port of Agones' SDK over REST. The default is 9358. If Carrier's SDK
+                      has the same port, only Carrier's is served on it.
                     format: int32
                     maximum: 65535
                     minimum: 1
                     type: integer
                   logLevel:
-                    description: LogLevel is how much the sidecar logs.
+                    description: LogLevel is how much the sidecar logs. The default
+                      is Info.
                     enum:
                     - Error
                     - Info
@@ -300,6 +416,9 @@ spec:
                     - Trace
                     type: string
                 type: object
+                x-kubernetes-validations:
+                - message: grpcPort and httpPort must differ
+                  rule: self.?grpcPort.orValue(9357) != self.?httpPort.orValue(9358)
               template:
                 description: |-
                   Template is the Pod that runs the game; see "kubectl explain pod". Once the Pod exists, only
@@ -3981,9 +4100,14 @@ spec:
             - message: a server's container cannot be changed
               rule: has(self.container) == has(oldSelf.container) && (!has(self.container)
                 || self.container == oldSelf.container)
+            - message: a server's sdkServer cannot be changed
+              rule: self.?sdkServer == oldSelf.?sdkServer
             - message: container must name one of template.spec.containers
               rule: '!has(self.container) || self.template.spec.containers.exists(c,
                 c.name == self.container)'
+            - message: 'health needs the sidecar: remove health or sdkServer.disabled'
+              rule: '!has(self.health) || self.health.?disabled.orValue(false) ||
+                !self.?sdkServer.?disabled.orValue(false)'
           status:
             default: {}
             description: Status is the server as last seen.
@@ -3991,6 +4115,61 @@ spec:
               address:
                 description: Address is the Pod's IP.
                 type: string
+              allocation:
+                description: Allocation is present while the server is allocated or
+                  reserved.
+                properties:
+                  annotations:
+                    additionalProperties:
+                      maxLength: 262144
+                      type: string
+                    description: Annotations came with the request. The game sees
+                      them over the server's own.
+                    maxProperties: 256
+                    type: object
+                  id:
+                    description: ID changes with each allocation, so that the end
+                      of one match does not free the next.
+                    maxLength: 64
+                    minLength: 1
+                    type: string
+                  labels:
+                    additionalProperties:
+                      maxLength: 63
+                      pattern: ^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$
+                      type: string
+                    description: Labels came with the request. The game sees them
+                      over the server's own.
+                    maxProperties: 256
+                    type: object
+                  reservedUntil:
+                    description: |-
+                      ReservedUntil is when a reservation ends, with six decimals. Without it, it lasts until the
+                      game ends it.
+                    format: date-time
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
+                    type: string
+                  state:
+                    description: State is Allocated, or Reserved by the game.
+                    enum:
+                    - Allocated
+                    - Reserved
+                    type: string
+                  time:
+                    description: Time is when the latest allocation or reservation
+                      was made, with six decimals.
+                    format: date-time
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
+                    type: string
+                required:
+                - id
+                - state
+                - time
+                type: object
+                x-kubernetes-map-type: atomic
+                x-kubernetes-validations:
+                - message: only a reservation has reservedUntil
+                  rule: '!has(self.reservedUntil) || self.state == ''Reserved'''
               conditions:
                 description: Conditions hold the gates, and Squadron's own PodReady,
                   Ready and ProbeFailure.
@@ -4046,6 +4225,89 @@ spec:
                 description: ContainerID identifies the running game process, to which
                   the conditions belong.
                 type: string
+              counters:
+                additionalProperties:
+                  description: CounterStatus is a counter that has changed since the
+                    game started.
+                  properties:
+                    capacity:
+                      default: 1000
+                      description: Capacity is the most that Count can be.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    count:
+                      default: 0
+                      description: Count is how many are in use.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    lastGameWrite:
+                      description: |-
+                        LastGameWrite is when the game last changed the counter. Other writers keep it: it tells the
+                        sidecar whether a write whose answer was lost has landed.
+                      format: date-time
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
+                      type: string
+                  type: object
+                description: Counters holds the counters that have changed. The others
+                  are as in the spec.
+                maxProperties: 1000
+                type: object
+                x-kubernetes-map-type: atomic
+              lastRestart:
+                description: LastRestart is when the game's process was last replaced,
+                  if it ever was.
+                properties:
+                  exitTime:
+                    description: ExitTime is when the earlier process ended.
+                    format: date-time
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
+                    type: string
+                  startTime:
+                    description: StartTime is when the next one started. It is absent
+                      until then.
+                    format: date-time
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
+                    type: string
+                required:
+                - exitTime
+                type: object
+              lists:
+                additionalProperties:
+                  description: ListStatus is a list that has changed since the game
+                    started.
+                  properties:
+                    capacity:
+                      default: 1000
+                      description: |-
+                        Capacity is the most values that the list takes. A list may be found above it, as when the game
+                        and an allocation have both taken the last place.
+                      format: int64
+                      maximum: 1000
+                      minimum: 0
+                      type: integer
+                    lastGameWrite:
+                      description: |-
+                        LastGameWrite is when the game last changed the list. Other writers keep it: it tells the
+                        sidecar whether a write whose answer was lost has landed.
+                      format: date-time
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
+                      type: string
+                    values:
+                      description: Values are the list's members.
+                      items:
+                        maxLength: 256
+                        type: string
+                      maxItems: 1000
+                      type: array
+                      x-kubernetes-list-type: set
+                  type: object
+                description: Lists holds the lists that have changed. The others are
+                  as in the spec.
+                maxProperties: 1001
+                type: object
+                x-kubernetes-map-type: atomic
               loadBalancerStatus:
                 description: LoadBalancerStatus is where players connect.
                 properties:

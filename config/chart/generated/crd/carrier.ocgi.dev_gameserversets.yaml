@@ -224,6 +224,35 @@ spec:
                           is the one named "server", else the first.
                         maxLength: 63
                         type: string
+                      counters:
+                        additionalProperties:
+                          default: {}
+                          description: Counter counts something of which a server
+                            has a limited number, such as rooms.
+                          properties:
+                            capacity:
+                              default: 1000
+                              description: Capacity is the most that Count can be.
+                              format: int64
+                              minimum: 0
+                              type: integer
+                            count:
+                              default: 0
+                              description: Count is how many are in use.
+                              format: int64
+                              minimum: 0
+                              type: integer
+                          type: object
+                        description: Counters are the server's counters, by name,
+                          as each game process starts with them.
+                        maxProperties: 1000
+                        type: object
+                        x-kubernetes-map-type: atomic
+                        x-kubernetes-validations:
+                        - message: a counter's name has 1 to 253 characters
+                          rule: self.all(name, size(name) > 0 && size(name) <= 253)
+                        - message: a counter's count must not be above its capacity
+                          rule: self.all(name, self[name].count <= self[name].capacity)
                       deletableGates:
                         description: |-
                           DeletableGates are the conditions that must all be True before Squadron removes a server that
@@ -239,12 +268,86 @@ spec:
                             and cannot be deletable gates
                           rule: '!(''Ready'' in self) && !(''PodReady'' in self)'
                       health:
-                        description: Health asks the sidecar to watch the game's health
-                          pings.
+                        description: |-
+                          Health asks the sidecar to fail the server when the game stops pinging it through Agones' SDK.
+                          Without it there is no check.
                         properties:
                           disabled:
                             description: Disabled turns the check off.
                             type: boolean
+                          failureThreshold:
+                            default: 3
+                            description: |-
+                              FailureThreshold is how many periods in a row without a ping fail the server, even during a
+                              match. 0 means the default.
+                            format: int32
+                            maximum: 10000
+                            minimum: 0
+                            type: integer
+                          initialDelaySeconds:
+                            default: 5
+                            description: |-
+                              InitialDelaySeconds is the time from the start of the game's container to the start of the
+                              first period. 0 means the default.
+                            format: int32
+                            maximum: 86400
+                            minimum: 0
+                            type: integer
+                          periodSeconds:
+                            default: 5
+                            description: PeriodSeconds is how often the game must
+                              ping. 0 means the default.
+                            format: int32
+                            maximum: 86400
+                            minimum: 0
+                            type: integer
+                        type: object
+                      lists:
+                        additionalProperties:
+                          default: {}
+                          description: List is an ordered set of which a server holds
+                            a limited number, such as player IDs.
+                          properties:
+                            capacity:
+                              default: 1000
+                              description: |-
+                                Capacity is the most values that the list takes. A list may be found above it, as when the game
+                                and an allocation have both taken the last place.
+                              format: int64
+                              maximum: 1000
+                              minimum: 0
+                              type: integer
+                            values:
+                              description: Values are the list's members.
+                              items:
+                                maxLength: 256
+                                type: string
+                              maxItems: 1000
+                              type: array
+                              x-kubernetes-list-type: set
+                          type: object
+                        description: Lists are the server's lists, by name, as each
+                          game process starts with them.
+                        maxProperties: 1000
+                        type: object
+                        x-kubernetes-map-type: atomic
+                        x-kubernetes-validations:
+                        - message: a list's name has 1 to 253 characters
+                          rule: self.all(name, size(name) > 0 && size(name) <= 253)
+                        - message: a list must not have more values than its capacity
+                          rule: self.all(name, !has(self[name].values) || size(self[name].values)
+                            <= self[name].capacity)
+                      players:
+                        description: Players gives the server the list "connected-players",
+                          which Agones' player tracking fills.
+                        properties:
+                          initialCapacity:
+                            description: InitialCapacity is how many players may connect,
+                              until the game sets another number.
+                            format: int64
+                            maximum: 1000
+                            minimum: 0
+                            type: integer
                         type: object
                       ports:
                         description: Ports are the ports that players connect to.
@@ -391,20 +494,29 @@ spec:
                       sdkServer:
                         description: SDKServer configures the sidecar.
                         properties:
+                          disabled:
+                            description: Disabled leaves the sidecar out of the Pod,
+                              for a game that uses no SDK.
+                            type: boolean
                           grpcPort:
-                            description: GRPCPort is the loopback port for gRPC.
+                            description: |-
+                              GRPCPort is the loopback port of Agones' SDK over gRPC. The default is 9357. If Carrier's SDK
+                              has the same port, both are served on it.
                             format: int32
                             maximum: 65535
                             minimum: 1
                             type: integer
                           httpPort:
-                            description: HTTPPort is the loopback port for REST.
+                            description: |-
+                              HTTPPort is the loopback port of Agones' SDK over REST. The default is 9358. If Carrier's SDK
+                              has the same port, only Carrier's is served on it.
                             format: int32
                             maximum: 65535
                             minimum: 1
                             type: integer
                           logLevel:
-                            description: LogLevel is how much the sidecar logs.
+                            description: LogLevel is how much the sidecar logs. The
+                              default is Info.
                             enum:
                             - Error
                             - Info
@@ -412,6 +524,9 @@ spec:
                             - Trace
                             type: string
                         type: object
+                        x-kubernetes-validations:
+                        - message: grpcPort and httpPort must differ
+                          rule: self.?grpcPort.orValue(9357) != self.?httpPort.orValue(9358)
                       template:
                         description: |-
                           Template is the Pod that runs the game; see "kubectl explain pod". Once the Pod exists, only
@@ -4079,6 +4194,9 @@ spec:
                     - message: container must name one of template.spec.containers
                       rule: '!has(self.container) || self.template.spec.containers.exists(c,
                         c.name == self.container)'
+                    - message: 'health needs the sidecar: remove health or sdkServer.disabled'
+                      rule: '!has(self.health) || self.health.?disabled.orValue(false)
+                        || !self.?sdkServer.?disabled.orValue(false)'
                 required:
                 - spec
                 type: object

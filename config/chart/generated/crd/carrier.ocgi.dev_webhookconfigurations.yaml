@@ -137,7 +137,8 @@ spec:
                   type: string
                   x-kubernetes-validations:
                   - message: this name is one of Squadron's own conditions
-                    rule: '!(self in [''Ready'', ''PodReady'', ''ProbeFailure'', ''PodOutdated''])'
+                    rule: '!(self in [''Ready'', ''PodReady'', ''ProbeFailure'', ''PodOutdated'',
+                      ''Shutdown'', ''Unhealthy''])'
                 periodSeconds:
                   default: 5
                   description: PeriodSeconds is the time between calls. 0 means the
