@@ -32,7 +32,7 @@ type GameServer struct {
 	// +kubebuilder:validation:XValidation:rule="has(self.readinessGates) && has(oldSelf.readinessGates) ? self.readinessGates == oldSelf.readinessGates : (has(self.readinessGates) ? size(self.readinessGates) : 0) + (has(oldSelf.readinessGates) ? size(oldSelf.readinessGates) : 0) == 0",message="a server's readinessGates cannot be changed"
 	// +kubebuilder:validation:XValidation:rule="has(self.deletableGates) && has(oldSelf.deletableGates) ? self.deletableGates == oldSelf.deletableGates : (has(self.deletableGates) ? size(self.deletableGates) : 0) + (has(oldSelf.deletableGates) ? size(oldSelf.deletableGates) : 0) == 0",message="a server's deletableGates cannot be changed"
 	// +kubebuilder:validation:XValidation:rule="has(self.container) == has(oldSelf.container) && (!has(self.container) || self.container == oldSelf.container)",message="a server's container cannot be changed"
-	// +kubebuilder:validation:XValidation:rule="self.?sdkServer == oldSelf.?sdkServer",message="a server's sdkServer cannot be changed"
+	// +kubebuilder:validation:XValidation:rule="has(self.sdkServer) == has(oldSelf.sdkServer) && (!has(self.sdkServer) || self.sdkServer == oldSelf.sdkServer)",message="a server's sdkServer cannot be changed"
 	Spec GameServerSpec `json:"spec"`
 
 	// Status is the server as last seen.

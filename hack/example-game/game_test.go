@@ -57,6 +57,17 @@ var _ = Describe("The game", func() {
 		Expect(g.play("a", "dance")).To(HavePrefix("say-join-ping-or-leave "))
 	})
 
+	It("reports the end of a match once, however short it was, and closes after its last", func() {
+		ended := func(last bool) bool { _, ended := g.match(last); return ended }
+		Expect(ended(true)).To(BeFalse())
+		for _, last := range []bool{false, true} {
+			Expect(g.play("a", "join")).To(HavePrefix("welcome "))
+			g.play("a", "leave")
+			Expect([]bool{ended(last), ended(last)}).To(Equal([]bool{true, false}))
+		}
+		Expect(g.play("a", "join")).To(HavePrefix("closed "))
+	})
+
 	It("has a limit on players", func() {
 		for i := range maxPlayers {
 			Expect(g.play(strconv.Itoa(i), "join")).To(HavePrefix("welcome "))
@@ -138,6 +149,8 @@ var _ = Describe("The program", func() {
 		player, err := net.Dial("udp", addresses[0])
 		Expect(err).NotTo(HaveOccurred())
 		defer player.Close()
+		// Without GAME_FAULTS this is no command.
+		Expect(player.Write([]byte("crash\n"))).Error().NotTo(HaveOccurred())
 		Expect(player.Write([]byte("join\n"))).Error().NotTo(HaveOccurred())
 		Eventually(gbytes.BufferReader(player)).Should(gbytes.Say("welcome server=arena-1 build=v2 players=1\n"))
 
@@ -155,6 +168,7 @@ var _ = Describe("The program", func() {
 		Expect(run(ctx, getenv)).To(MatchError(ContainSubstring(cause)))
 	},
 		Entry("as the broken build", "GAME_BUILD", "broken", "on purpose"),
+		Entry("on an unknown way to end a match", "GAME_SDK", "true", "GAME_SDK"),
 		Entry("on a bad port", "SQUADRON_PORT_HOOKS", "70000", "SQUADRON_PORT_HOOKS"),
 	)
 })

@@ -47,6 +47,15 @@ var _ = Describe("Ready after a match", func() {
 		Expect(after(c.Ready(ctx))).To(BeNil())
 	})
 
+	It("does not bring back, with the next match, the labels of an allocation that has gone", func() {
+		c.Observe(m.edit(func(s *v1alpha1.GameServer) { s.Status.Allocation.Labels = map[string]string{"mode": "duel"} }))
+		c.Shown(c.view)
+		Expect(after(c.Allocate(ctx))).To(HaveField("Labels", HaveKey("mode")))
+		Expect(c.Allocate(ctx)).To(Succeed())
+		c.Observe(m.edit(func(s *v1alpha1.GameServer) { s.Status.Allocation = nil }))
+		Expect(after(nil)).To(HaveField("Labels", BeEmpty()))
+	})
+
 	It("frees an allocation of the game's own that was still on its way", func() {
 		c.Shown(c.view)
 		Expect(c.Allocate(ctx)).To(Succeed())

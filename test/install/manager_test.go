@@ -10,6 +10,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/squadron-dev/squadron/internal/manager"
+	"github.com/squadron-dev/squadron/internal/pod"
 )
 
 var _ = DescribeTable("The manager refuses to start", func(ctx SpecContext, version string, namespaces []string, cause string) {
@@ -24,4 +25,15 @@ var _ = DescribeTable("The manager refuses to start", func(ctx SpecContext, vers
 	Entry("on the oldest Kubernetes, only for want of CRDs", "v1.33.0-eks-4096722", nil, "are the CRDs installed?"),
 	Entry("with an empty namespace, which would mean all", "v1.34.0", []string{"games", ""}, `"" cannot name a namespace`),
 	Entry("with an impossible namespace", "v1.34.0", []string{"Games"}, `"Games" cannot name a namespace`),
+)
+
+var _ = DescribeTable("The manager refuses a sidecar", func(ctx SpecContext, sidecar pod.Sidecar, cause string) {
+	server := httptest.NewServer(http.NotFoundHandler())
+	DeferCleanup(server.Close)
+	_, err := manager.New(ctx, &rest.Config{Host: server.URL}, manager.Options{HostPorts: manager.DefaultHostPorts, Sidecar: sidecar})
+	Expect(err).To(MatchError(ContainSubstring(cause)))
+},
+	Entry("with an impossible image", pod.Sidecar{Image: "side car"}, `"side car" cannot name an image`),
+	Entry("with an unknown pull policy", pod.Sidecar{PullPolicy: "always"}, `"always" is not one of`),
+	Entry("with an empty pull secret", pod.Sidecar{PullSecrets: []string{"a", ""}}, `"" cannot name a pull secret`),
 )

@@ -4101,7 +4101,8 @@ spec:
               rule: has(self.container) == has(oldSelf.container) && (!has(self.container)
                 || self.container == oldSelf.container)
             - message: a server's sdkServer cannot be changed
-              rule: self.?sdkServer == oldSelf.?sdkServer
+              rule: has(self.sdkServer) == has(oldSelf.sdkServer) && (!has(self.sdkServer)
+                || self.sdkServer == oldSelf.sdkServer)
             - message: container must name one of template.spec.containers
               rule: '!has(self.container) || self.template.spec.containers.exists(c,
                 c.name == self.container)'
