@@ -7,11 +7,10 @@ import (
 	"math"
 	"os"
 	"strings"
-	// The image holds this program alone, so it brings its own time zones and, below, CA roots.
-	_ "time/tzdata"
+	_ "time/tzdata" // the image has no time zones
 
 	"go.uber.org/zap/zapcore"
-	// These roots serve only where the system has none.
+	// The image has no CA roots either. These serve only where the system has none.
 	_ "golang.org/x/crypto/x509roots/fallback"
 	// Outside a cluster, a kubeconfig may name an OIDC provider.
 	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc"

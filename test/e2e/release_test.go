@@ -16,9 +16,9 @@ const (
 	managers = "app.kubernetes.io/name=squadron,app.kubernetes.io/component=manager"
 )
 
-func helm(args ...string) string {
+func helm(args ...string) {
 	GinkgoHelper()
-	return must(run("helm", append(args, "--namespace", home)...))
+	must(run("helm", append(args, "--namespace", home)...))
 }
 
 // install installs or upgrades the release, and returns once only its managers run.

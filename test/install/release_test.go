@@ -62,7 +62,9 @@ var _ = Describe("A release of the packaged chart that watches two namespaces", 
 		archive := must(filepath.Glob(dir + "/*.tgz"))[0]
 		Expect(helm("install", "squadron", archive, "--take-ownership", "--set-json", `watchNamespaces=["red","123"]`)).
 			To(ContainSubstring("these namespaces: red, 123"))
-		Eventually(func() (string, error) { return cluster.Kubectl(ctx, "wait", "crds", "--all", "--for=condition=Established") }).
+		Eventually(func() (string, error) {
+			return cluster.Kubectl(ctx, "wait", "crds", "--all", "--for=condition=Established")
+		}).
 			Should(ContainSubstring("squads"))
 
 		asManager = rest.CopyConfig(cluster.Config)
