@@ -4,6 +4,8 @@ image:
   # The default is the chart's appVersion.
   tag: ""
   pullPolicy: IfNotPresent
+  # The sidecar's whole image name, if the nodes of your games pull it from elsewhere.
+  sidecar: ""
 
 # As in [{name: my-registry}]. The manager is pulled with those in the release's namespace, and the sidecar
 # with those of the same names in each game's namespace, which you create.

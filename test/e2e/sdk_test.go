@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net"
 	"strings"
-	"sync"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -70,21 +69,18 @@ var _ = Describe("A game on Agones' SDK", func() {
 		p := startMatch(fleet[0].Name, "v1")
 
 		By("upgrading to another sidecar")
-		before := kubectl("get", "pods,gameserversets", "--output=jsonpath={..metadata.uid} {..containerID} {..image}")
-		kubectl("patch", "deployment/squadron-manager", "--namespace", home, "--type=json",
-			`--patch=[{"op":"add","path":"/spec/template/spec/containers/0/args/-","value":"--sidecar-image=`+registry+`/squadron-sidecar:absent"}]`)
-		undo := sync.OnceFunc(func() {
-			kubectl("rollout", "undo", "deployment/squadron-manager", "--namespace", home)
-			awaitManagers()
-		})
-		DeferCleanup(undo)
-		awaitManagers()
+		running := func() []string {
+			return strings.Fields(kubectl("get", "pods,gameserversets", "--output=jsonpath={..metadata.uid} {..containerID} {..image}"))
+		}
+		before := running()
+		DeferCleanup(func() { install() })
+		install("--set", "image.sidecar="+registry+"/squadron-sidecar:absent")
 		create(&v1alpha1.GameServer{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "later"}, Spec: squad.Spec.Template.Spec})
 		awaitServer("later", HaveField("Status.Conditions", ContainElement(HaveField("Message", ContainSubstring("squadron-sidecar:absent")))))
 		kubectl("delete", "gs", "later")
 		awaitGone("later")
-		Expect(kubectl("get", "pods,gameserversets", "--output=jsonpath={..metadata.uid} {..containerID} {..image}")).To(Equal(before))
-		undo()
+		Expect(running()).To(ConsistOf(before))
+		install()
 
 		By("rolling out a new build")
 		rollTo(squad, "v2")

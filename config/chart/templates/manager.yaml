@@ -55,7 +55,7 @@ spec:
             - --min-port={{ .Values.hostPorts.min }}
             - --max-port={{ .Values.hostPorts.max }}
             - --zap-log-level={{ .Values.logLevel }}
-            - --sidecar-image={{ include "squadron.image" (list . "sidecar") }}
+            - --sidecar-image={{ .Values.image.sidecar | default (include "squadron.image" (list . "sidecar")) }}
             - --sidecar-pull-policy={{ .Values.image.pullPolicy }}
             {{- range .Values.imagePullSecrets }}
             - --sidecar-pull-secrets={{ .name }}
