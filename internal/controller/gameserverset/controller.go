@@ -73,6 +73,13 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	notes := stored.(*notes)
 
 	steps := Plan(seen)
+	if steps.Failures != nil && !equality.Semantic.DeepEqual(steps.Failures, set.Status.Failures) {
+		// The failed servers are the only evidence of a new round, so it is stored before they are deleted.
+		if err := r.writeStatus(ctx, set, StatusOf(seen, steps, nil)); err != nil {
+			return inflight.Wait(inflight.IgnoreStale(err))
+		}
+		return inflight.Wait(r.act(ctx, seen, steps, notes))
+	}
 	actErr := r.act(ctx, seen, steps, notes)
 	// Report after a failure too: that is when people read the status.
 	dueIn, err := r.report(ctx, set, StatusOf(seen, steps, actErr), notes, actErr != nil)
@@ -100,10 +107,13 @@ func (r *Reconciler) report(ctx context.Context, set *v1alpha1.GameServerSet, ne
 		return wait, nil
 	}
 	notes.staleSince = time.Time{}
+	return 0, inflight.IgnoreStale(r.writeStatus(ctx, set, next))
+}
+
+func (r *Reconciler) writeStatus(ctx context.Context, set *v1alpha1.GameServerSet, next v1alpha1.GameServerSetStatus) error {
 	body := &v1alpha1.GameServerSet{ObjectMeta: status.Identity(set), Status: next}
-	err := r.writes.Write(client.ObjectKeyFromObject(set), body, func() error { return r.Client.Status().Update(ctx, body) })
-	if inflight.IgnoreStale(err) != nil {
-		return 0, fmt.Errorf("writing status: %w", err)
+	if err := r.writes.Write(client.ObjectKeyFromObject(set), body, func() error { return r.Client.Status().Update(ctx, body) }); err != nil {
+		return fmt.Errorf("writing status: %w", err)
 	}
-	return 0, nil
+	return nil
 }

@@ -175,7 +175,7 @@ var _ = Describe("A set's plan", func() {
 			seen.Set.Status.Failures = streak(3, 20*time.Second, time.Second)
 			Expect(failure(seen)).To(Equal(v1alpha1.ReasonServersFailing))
 			seen.Servers = append(seen.Servers, server("slow", aged(30*time.Second), running))
-			Expect(failure(seen)).To(BeEmpty())
+			Expect(failure(seen)).To(Equal("BackingOff"))
 		})
 
 		It("blames a template whose servers are always briefly ready", func() {

@@ -142,6 +142,9 @@ func replicaFailure(seen Observation, next *v1alpha1.GameServerSetStatus, h hind
 		return "FailedCreate", h.refused
 	case actErr != nil:
 		return "FailedWrite", actErr.Error()
+	case next.Failures != nil && next.Failures.Rounds >= failingRounds && next.AvailableReplicas < spec.Replicas:
+		// The template may not be to blame, so this aborts nothing, but the set is short and must say why.
+		return "BackingOff", "new servers keep failing: " + next.Failures.Message
 	default:
 		return "", ""
 	}
