@@ -58,15 +58,28 @@ func (p *Pool) Assign(server types.NamespacedName, ports []v1alpha1.GameServerPo
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	placed, err := p.place(mappings, p.leastUsed)
+	if err != nil {
+		// A run in the middle of a tight range can leave no room for the next.
+		if placed, err = p.place(mappings, p.lowest); err != nil {
+			return nil, err
+		}
+	}
+	p.hold(server, placed)
+	return placed, nil
+}
+
+// place returns a copy of mappings in which choose has given a host port to each that had none.
+func (p *Pool) place(mappings []Mapping, choose func(n int, taken []Mapping) int32) ([]Mapping, error) {
+	mappings = slices.Clone(mappings)
 	for i := range mappings {
 		if m := &mappings[i]; m.Host == 0 {
-			if m.Host = p.leastUsed(int(m.Len), mappings); m.Host == 0 {
+			if m.Host = choose(int(m.Len), mappings); m.Host == 0 {
 				return nil, fmt.Errorf("spec.ports[%d] needs %d free host ports in a row, which the manager's range %d-%d does not have",
 					m.Index, m.Len, p.within.MinPort, p.within.MaxPort)
 			}
 		}
 	}
-	p.hold(server, mappings)
 	return mappings, nil
 }
 
@@ -119,10 +132,7 @@ func (p *Pool) leastUsed(n int, taken []Mapping) int32 {
 		} else {
 			users += p.users[start+n-1] - p.users[start-1]
 		}
-		first := p.within.MinPort + int32(start)
-		if users < fewest && !slices.ContainsFunc(taken, func(m Mapping) bool {
-			return m.Host != 0 && m.Host < first+int32(n) && first < m.Host+m.Len
-		}) {
+		if users < fewest && !overlaps(taken, p.within.MinPort+int32(start), n) {
 			best, fewest = start, users
 		}
 	}
@@ -131,4 +141,18 @@ func (p *Pool) leastUsed(n int, taken []Mapping) int32 {
 	}
 	p.next = best + n
 	return p.within.MinPort + int32(best)
+}
+
+// lowest is like leastUsed, but finds the first run however much it is used.
+func (p *Pool) lowest(n int, taken []Mapping) int32 {
+	for first := p.within.MinPort; first+int32(n)-1 <= p.within.MaxPort; first++ {
+		if !overlaps(taken, first, n) {
+			return first
+		}
+	}
+	return 0
+}
+
+func overlaps(taken []Mapping, first int32, n int) bool {
+	return slices.ContainsFunc(taken, func(m Mapping) bool { return m.Host != 0 && m.Host < first+int32(n) && first < m.Host+m.Len })
 }

@@ -88,6 +88,11 @@ func (r *Reconciler) act(ctx context.Context, seen Observation, steps *Steps) er
 	switch {
 	case steps.CreatePod:
 		err := r.createPod(ctx, seen.Server)
+		if apierrors.IsAlreadyExists(err) {
+			// That may be our own Pod, which the cache lacks. The next pass reads it live.
+			steps.awaitName(seen.Now)
+			return nil
+		}
 		if err != nil && !isPassing(err) {
 			steps.Refuse(err.Error(), seen.Now)
 		}
@@ -129,15 +134,15 @@ func (r *Reconciler) createPod(ctx context.Context, server *v1alpha1.GameServer)
 }
 
 func (r *Reconciler) patchPod(ctx context.Context, p *corev1.Pod, update *pod.Update) error {
-	target := &corev1.Pod{ObjectMeta: status.Identity(p)}
-	return r.writes.Write(client.ObjectKeyFromObject(p), target, func() error {
-		if update.Resize != nil {
-			if err := r.Client.SubResource("resize").Patch(ctx, target, strategic{update.Resize}); err != nil {
-				return err
-			}
+	key, target := client.ObjectKeyFromObject(p), &corev1.Pod{ObjectMeta: status.Identity(p)}
+	// Each write has its own entry: a cache that shows only the first would have both made again.
+	if update.Resize != nil {
+		resize := func() error { return r.Client.SubResource("resize").Patch(ctx, target, strategic{update.Resize}) }
+		if err := r.writes.Write(key, target, resize); err != nil {
+			return err
 		}
-		return r.Client.Patch(ctx, target, strategic{update.Patch})
-	})
+	}
+	return r.writes.Write(key, target, func() error { return r.Client.Patch(ctx, target, strategic{update.Patch}) })
 }
 
 // strategic sends the fields that are set as a strategic merge patch.

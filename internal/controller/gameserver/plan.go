@@ -50,7 +50,7 @@ func Plan(seen Observation) Steps {
 	case next.Spec.TemplateError != "":
 		steps.Refuse(next.Spec.TemplateError, seen.Now)
 	case seen.NameTaken:
-		steps.setPodReady(false, pod.Cause{Reason: reasonNameTaken, Message: "waiting for another Pod of this name to go"}, seen.Now)
+		steps.awaitName(seen.Now)
 	default:
 		steps.CreatePod = true
 	}
@@ -59,6 +59,14 @@ func Plan(seen Observation) Steps {
 }
 
 const reasonNameTaken = "PodNameTaken"
+
+// nameRecheck paces the wait for a name. The cache holds only servers' Pods, so any other goes unheard.
+const nameRecheck = 5 * time.Second
+
+func (s *Steps) awaitName(now time.Time) {
+	s.setPodReady(false, pod.Cause{Reason: reasonNameTaken, Message: "waiting for another Pod of this name to go"}, now)
+	s.LookAgainIn = nameRecheck
+}
 
 func hasHadPod(server *v1alpha1.GameServer) bool {
 	reason := server.PodReason()

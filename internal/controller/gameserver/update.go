@@ -25,6 +25,8 @@ func (s *Steps) update(seen Observation) bool {
 		return false
 	case outdated:
 		s.noteOutdated("only images, CPU and memory can change in a running Pod; recreate the server to apply the rest of its template", seen.Now)
+	case update != nil && begun:
+		// A refusal of this update stands while it is retried, or each retry would cost a write.
 	default:
 		server.Status.RemoveCondition(v1alpha1.GameServerPodOutdated)
 	}
