@@ -122,7 +122,7 @@ var _ = Describe("The injected sidecar", func() {
 		create(newSquad(2, withPod("{hostNetwork: true, nodeSelector: {kubernetes.io/hostname: node-1}}")))
 		Eventually(servers).Should(ConsistOf(And(beReady(), HaveField("Status.LoadBalancerStatus", BeNil())), report("PodReady=False", "free ports")))
 		create(newServer("crowded", dynamicPort, withPod("hostNetwork: true")))
-		Eventually(servers).Should(ContainElement(report("PodReady=False PodRefused", "the sidecar needs 4 host ports")))
+		Eventually(servers).Should(ContainElement(report("PodReady=False PodRefused", "the sidecar needs host ports too")))
 	})
 
 	It("runs a server's loopback hooks, which the manager runs for a server without one", func() {
