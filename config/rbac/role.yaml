@@ -30,6 +30,23 @@ rules:
   verbs:
   - patch
 - apiGroups:
+  - ""
+  resourceNames:
+  - carrier-sdk
+  resources:
+  - serviceaccounts
+  verbs:
+  - create
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - authorization.k8s.io
+  resources:
+  - localsubjectaccessreviews
+  verbs:
+  - create
+- apiGroups:
   - carrier.ocgi.dev
   resources:
   - gameservers
@@ -78,12 +95,33 @@ rules:
   - patch
 - apiGroups:
   - policy
+  resourceNames:
+  - squadron-game-servers
   resources:
   - poddisruptionbudgets
   verbs:
   - create
   - delete
-  - get
   - list
-  - update
+  - patch
+  - watch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - carrier-sdk
+  resources:
+  - clusterroles
+  verbs:
+  - bind
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - carrier-sdk
+  resources:
+  - rolebindings
+  verbs:
+  - create
+  - delete
+  - list
+  - patch
   - watch

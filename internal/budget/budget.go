@@ -8,48 +8,31 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"math"
 
 	corev1 "k8s.io/api/core/v1"
-	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/uuid"
+	metaapply "k8s.io/client-go/applyconfigurations/meta/v1"
+	policyapply "k8s.io/client-go/applyconfigurations/policy/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/pod"
 )
 
-// +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=get;list;watch;create;update;delete
-
 // Name is the name of the budget in each namespace.
 const Name = "squadron-game-servers"
 
-// spec is an integer minAvailable that is never met. Any other kind of budget would have Kubernetes look
-// for a scale subresource on each Pod's owner.
-func spec() policyv1.PodDisruptionBudgetSpec {
-	return policyv1.PodDisruptionBudgetSpec{
-		MinAvailable: new(intstr.FromInt32(math.MaxInt32)),
-		Selector:     &metav1.LabelSelector{MatchLabels: map[string]string{v1alpha1.BudgetLabel: pod.InBudget}},
-	}
-}
-
-// Ensure creates or repairs a namespace's budget. It costs no request if the cache shows it in order.
-func Ensure(ctx context.Context, c client.Client, namespace string) error {
-	budget := &policyv1.PodDisruptionBudget{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: Name}}
-	_, err := controllerutil.CreateOrUpdate(ctx, c, budget, func() error {
-		budget.Spec = spec()
-		return nil
-	})
-	if err != nil && !apierrors.IsAlreadyExists(err) {
-		return fmt.Errorf("creating the disruption budget: %w", err)
-	}
-	return nil
+// For is a namespace's budget: an integer minAvailable that is never met. Any other kind would have
+// Kubernetes look for a scale subresource on each Pod's owner.
+func For(namespace string) *policyapply.PodDisruptionBudgetApplyConfiguration {
+	return policyapply.PodDisruptionBudget(Name, namespace).WithSpec(policyapply.PodDisruptionBudgetSpec().
+		WithMinAvailable(intstr.FromInt32(math.MaxInt32)).
+		WithSelector(metaapply.LabelSelector().WithMatchLabels(map[string]string{v1alpha1.BudgetLabel: pod.InBudget})))
 }
 
 // ErrEvicted means that a Pod went while it was outside the budget.

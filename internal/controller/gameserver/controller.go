@@ -24,7 +24,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
-	"github.com/squadron-dev/squadron/internal/budget"
+	"github.com/squadron-dev/squadron/internal/controller/fixture"
 	"github.com/squadron-dev/squadron/internal/index"
 	"github.com/squadron-dev/squadron/internal/inflight"
 	"github.com/squadron-dev/squadron/internal/pod"
@@ -44,6 +44,9 @@ type Reconciler struct {
 	// Live reads past the cache.
 	Live  client.Reader
 	Ports *ports.Pool
+	// Sidecar is injected into new Pods, once Fixtures has given their namespace its account.
+	Sidecar  pod.Sidecar
+	Fixtures *fixture.Keeper
 
 	writes    inflight.Ledger
 	seedPorts func() error
@@ -89,6 +92,11 @@ func (r *Reconciler) act(ctx context.Context, seen Observation, steps *Steps) er
 	switch {
 	case steps.CreatePod:
 		err := r.createPod(ctx, seen.Server)
+		if apierrors.IsAlreadyExists(err) {
+			// That may be our own Pod, which the cache lacks. The next pass reads it live.
+			steps.awaitName(seen.Now)
+			return nil
+		}
 		if err != nil && !isPassing(err) {
 			steps.Refuse(err.Error(), seen.Now)
 		}
@@ -119,16 +127,10 @@ func isPassing(err error) bool {
 
 func (r *Reconciler) createPod(ctx context.Context, server *v1alpha1.GameServer) error {
 	key := client.ObjectKeyFromObject(server)
-	if server.Spec.BlocksEviction() {
-		if err := budget.Ensure(ctx, r.Client, server.Namespace); err != nil {
-			return err
-		}
-	}
-	mappings, err := r.Ports.Assign(key, server.Spec.Ports)
+	p, err := r.buildPod(ctx, server)
 	if err != nil {
 		return err
 	}
-	p := pod.Build(server, mappings)
 	err = r.writes.Write(key, p, func() error { return r.Client.Create(ctx, p) })
 	if inflight.Refused(err) {
 		r.Ports.Hold(key, nil)
@@ -137,15 +139,15 @@ func (r *Reconciler) createPod(ctx context.Context, server *v1alpha1.GameServer)
 }
 
 func (r *Reconciler) patchPod(ctx context.Context, p *corev1.Pod, update *pod.Update) error {
-	target := &corev1.Pod{ObjectMeta: status.Identity(p)}
-	return r.writes.Write(client.ObjectKeyFromObject(p), target, func() error {
-		if update.Resize != nil {
-			if err := r.Client.SubResource("resize").Patch(ctx, target, strategic{update.Resize}); err != nil {
-				return err
-			}
+	key, target := client.ObjectKeyFromObject(p), &corev1.Pod{ObjectMeta: status.Identity(p)}
+	// Each write has its own entry: a cache that shows only the first would have both made again.
+	if update.Resize != nil {
+		resize := func() error { return r.Client.SubResource("resize").Patch(ctx, target, strategic{update.Resize}) }
+		if err := r.writes.Write(key, target, resize); err != nil {
+			return err
 		}
-		return r.Client.Patch(ctx, target, strategic{update.Patch})
-	})
+	}
+	return r.writes.Write(key, target, func() error { return r.Client.Patch(ctx, target, strategic{update.Patch}) })
 }
 
 // strategic sends the fields that are set as a strategic merge patch.

@@ -57,7 +57,7 @@ func Plan(seen Observation) Steps {
 	case next.Spec.TemplateError != "":
 		steps.Refuse(next.Spec.TemplateError, seen.Now)
 	case seen.NameTaken:
-		steps.setPodReady(false, pod.Cause{Reason: reasonNameTaken, Message: "waiting for another Pod of this name to go"}, seen.Now)
+		steps.awaitName(seen.Now)
 	default:
 		steps.CreatePod = true
 	}
@@ -66,6 +66,14 @@ func Plan(seen Observation) Steps {
 }
 
 const reasonNameTaken = "PodNameTaken"
+
+// nameRecheck paces the wait for a name. The cache holds only servers' Pods, so any other goes unheard.
+const nameRecheck = 5 * time.Second
+
+func (s *Steps) awaitName(now time.Time) {
+	s.setPodReady(false, pod.Cause{Reason: reasonNameTaken, Message: "waiting for another Pod of this name to go"}, now)
+	s.LookAgainIn = nameRecheck
+}
 
 func hasHadPod(server *v1alpha1.GameServer) bool {
 	reason := server.PodReason()
@@ -115,7 +123,8 @@ func (s *Steps) follow(seen Observation) {
 }
 
 func isUneventful(server *v1alpha1.GameServer, p *corev1.Pod) bool {
-	return stateOf(p.Status.Phase) == v1alpha1.GameServerStarting && p.Status.PodIP == "" &&
+	// Every Pod has an address while its sidecar starts, and the game follows in a moment.
+	return stateOf(p.Status.Phase) == v1alpha1.GameServerStarting && (p.Status.PodIP == "" || pod.OnlySidecarInitializes(&server.Spec)) &&
 		server.Status.Condition(v1alpha1.GameServerPodReady) == nil && server.Generation == 1
 }
 
