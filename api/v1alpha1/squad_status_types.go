@@ -68,8 +68,8 @@ type RolloutStatus struct {
 	// CompletedAt is when the rollout completed.
 	CompletedAt *metav1.Time `json:"completedAt,omitempty"`
 
-	// CompletedGeneration is the Squad's generation at that time.
-	CompletedGeneration int64 `json:"completedGeneration,omitempty"`
+	// ResetPending is set from then until a plain threshold has gone back to 0.
+	ResetPending bool `json:"resetPending,omitempty"`
 
 	// Abort is present if the rollout was aborted.
 	Abort *RolloutAbort `json:"abort,omitempty"`

@@ -61,11 +61,8 @@ func (p *planner) editSquad() {
 }
 
 // owesReset reports whether a plain threshold is due to go back to 0, so that the next template waits for
-// its owner. The reset raises the generation, which is what makes it happen only once. As in Carrier, a
-// Squad's first revision resets it only under InplaceUpdate.
+// its owner.
 func (p *planner) owesReset() bool {
 	threshold := p.strategy.threshold
-	return threshold != nil && *threshold != intstr.FromInt32(0) && !p.isHeld() &&
-		p.rollout.CompletedAt != nil && p.rollout.CompletedGeneration == p.squad.Generation &&
-		(p.lead.revision > 1 || p.squad.Spec.Strategy.Type == v1alpha1.InplaceUpdateSquadStrategyType)
+	return p.rollout.ResetPending && threshold != nil && *threshold != intstr.FromInt32(0) && !p.isHeld()
 }

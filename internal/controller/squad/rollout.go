@@ -30,6 +30,7 @@ func (p *planner) advance() {
 	if p.rollout.Abort == nil {
 		p.climb()
 		p.complete()
+		p.rollout.ResetPending = p.owesReset()
 		p.watchProgress()
 		p.abortIfFailed()
 	} else if p.fallback() == nil {
@@ -135,7 +136,9 @@ func (p *planner) complete() {
 		!p.hasTakenOver(p.lead) || p.fleet.without(p.lead).live() > 0 {
 		return
 	}
-	r.CompletedAt, r.CompletedGeneration, r.StepReachedAt = p.stamp(), p.squad.Generation, nil
+	r.CompletedAt, r.StepReachedAt = p.stamp(), nil
+	// As in Carrier, a Squad's first revision resets the threshold only under InplaceUpdate.
+	r.ResetPending = p.lead.revision > 1 || p.squad.Spec.Strategy.Type == v1alpha1.InplaceUpdateSquadStrategyType
 	if len(p.fleet) > 1 {
 		p.announce(corev1.EventTypeNormal, "RolloutCompleted", "Revision %d has replaced all others", p.lead.revision)
 	}

@@ -99,9 +99,11 @@ var _ = Describe("A rollout", func() {
 
 	It("resets a plain threshold when it completes, and only once", func() {
 		seen := stored(rollingOut(4, canary("", "100%"), counts{}, whole(4)))
-		edit := Plan(seen).Edit
-		Expect(edit.Spec.Strategy.CanaryUpdate.Threshold).To(Equal(amount("0")))
-		seen.Squad.Generation += 2 // the reset, and the user's next threshold
+		seen.Squad.Generation++ // an autoscaler's write, say
+		seen.Squad = Plan(seen).Edit
+		Expect(seen.Squad.Spec.Strategy.CanaryUpdate.Threshold).To(Equal(amount("0")))
+		seen = stored(seen)
+		seen.Squad.Spec.Strategy.CanaryUpdate.Threshold = amount("1")
 		Expect(Plan(seen).Edit).To(BeNil())
 	})
 

@@ -4674,11 +4674,6 @@ spec:
                     format: date-time
                     pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                     type: string
-                  completedGeneration:
-                    description: CompletedGeneration is the Squad's generation at
-                      that time.
-                    format: int64
-                    type: integer
                   fallback:
                     description: Fallback names the last good set before it, to which
                       an abort returns.
@@ -4701,6 +4696,10 @@ spec:
                         description: Retry is the value of carrier.ocgi.dev/retry.
                         type: string
                     type: object
+                  resetPending:
+                    description: ResetPending is set from then until a plain threshold
+                      has gone back to 0.
+                    type: boolean
                   rollbackSet:
                     description: RollbackSet names the set that a rollback is about
                       to return to.
