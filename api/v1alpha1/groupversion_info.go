@@ -26,6 +26,7 @@ var (
 			&GameServerSet{}, &GameServerSetList{},
 			&GameServer{}, &GameServerList{},
 			&WebhookConfiguration{}, &WebhookConfigurationList{},
+			&SquadAutoscaler{}, &SquadAutoscalerList{},
 		)
 		metav1.AddToGroupVersion(scheme, SchemeGroupVersion)
 		return nil

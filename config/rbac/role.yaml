@@ -72,19 +72,26 @@ rules:
 - apiGroups:
   - carrier.ocgi.dev
   resources:
+  - squadautoscalers
+  - webhookconfigurations
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - carrier.ocgi.dev
+  resources:
+  - squadautoscalers/status
+  verbs:
+  - patch
+- apiGroups:
+  - carrier.ocgi.dev
+  resources:
   - squads
   verbs:
   - get
   - list
   - patch
-  - watch
-- apiGroups:
-  - carrier.ocgi.dev
-  resources:
-  - webhookconfigurations
-  verbs:
-  - get
-  - list
   - watch
 - apiGroups:
   - events.k8s.io

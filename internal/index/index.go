@@ -30,6 +30,7 @@ func Register(ctx context.Context, indexer client.FieldIndexer) error {
 		return nil
 	}
 	return errors.Join(
+		indexer.IndexField(ctx, &v1alpha1.SquadAutoscaler{}, bySquad, squadOfAutoscaler),
 		indexer.IndexField(ctx, &v1alpha1.GameServerSet{}, byController, controller),
 		indexer.IndexField(ctx, &v1alpha1.GameServer{}, byController, controller),
 		indexer.IndexField(ctx, &v1alpha1.GameServer{}, byNode, func(object client.Object) []string {
