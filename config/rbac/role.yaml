@@ -84,6 +84,7 @@ rules:
   - squadautoscalers/status
   verbs:
   - patch
+  - update
 - apiGroups:
   - carrier.ocgi.dev
   resources:
@@ -93,6 +94,12 @@ rules:
   - list
   - patch
   - watch
+- apiGroups:
+  - carrier.ocgi.dev
+  resources:
+  - squads/scale
+  verbs:
+  - patch
 - apiGroups:
   - events.k8s.io
   resources:

@@ -10,3 +10,4 @@ resources:
   - canary-steps.yaml
   - inplace.yaml
   - sdk.yaml
+  - autoscaler.yaml

@@ -6,12 +6,18 @@ import (
 	"slices"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 )
 
 func squadOfAutoscaler(object client.Object) []string {
 	return []string{object.(*v1alpha1.SquadAutoscaler).Spec.SquadName}
+}
+
+// AutoscaledSquad maps an autoscaler's event to its Squad.
+func AutoscaledSquad(_ context.Context, autoscaler client.Object) []reconcile.Request {
+	return []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: autoscaler.GetNamespace(), Name: squadOfAutoscaler(autoscaler)[0]}}}
 }
 
 // AutoscalersOf returns the autoscalers that name a Squad and are not being deleted. The first is in

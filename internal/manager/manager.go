@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/controller/autoscaler"
 	"github.com/squadron-dev/squadron/internal/controller/fixture"
 	"github.com/squadron-dev/squadron/internal/controller/gameserver"
 	"github.com/squadron-dev/squadron/internal/controller/gameserverset"
@@ -25,6 +26,7 @@ import (
 	"github.com/squadron-dev/squadron/internal/index"
 	"github.com/squadron-dev/squadron/internal/pod"
 	"github.com/squadron-dev/squadron/internal/ports"
+	"github.com/squadron-dev/squadron/internal/probe"
 )
 
 // Options configure a manager.
@@ -37,6 +39,8 @@ type Options struct {
 	Namespaces []string
 	// Sidecar is what new Pods get. Its fields have defaults.
 	Sidecar pod.Sidecar
+	// Dial, if set, takes the place of the network for hooks and webhooks.
+	Dial probe.DialFunc
 }
 
 // LeaseName names the leader's lease. config/rbac/namespace_role.yaml grants no other.
@@ -84,7 +88,8 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 		(&rights.Reconciler{Client: cached}).SetupWithManager(mgr),
 		(&node.Reconciler{Client: cached, Live: live}).SetupWithManager(mgr),
 		(&sweeper.Reconciler{Client: cached, Live: live}).SetupWithManager(mgr),
-		(&probes.Reconciler{Client: cached}).SetupWithManager(ctx, mgr),
+		(&probes.Reconciler{Client: cached, Dial: options.Dial}).SetupWithManager(ctx, mgr),
+		(&autoscaler.Reconciler{Client: cached, Dial: options.Dial}).SetupWithManager(mgr),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("cache", func(request *http.Request) error {
 			if !mgr.GetCache().WaitForCacheSync(request.Context()) {

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/client-go/tools/events"
 	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -45,6 +46,7 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).
 		For(&v1alpha1.Squad{}).
 		Owns(&v1alpha1.GameServerSet{}).
+		Watches(&v1alpha1.SquadAutoscaler{}, handler.EnqueueRequestsFromMapFunc(index.AutoscaledSquad)).
 		Watches(&corev1.Pod{}, handler.Funcs{DeleteFunc: r.podGone}).
 		WithOptions(controller.Options{MaxConcurrentReconciles: 16, RateLimiter: inflight.Retries()}).
 		Complete(r)
@@ -90,6 +92,13 @@ func (r *Reconciler) observe(ctx context.Context, squad *v1alpha1.Squad) (seen O
 	seen = Observation{Squad: squad, Now: time.Now(), Pods: map[string]int{}}
 	if seen.Sets, err = index.SetsOf(ctx, r.Client, squad); err != nil {
 		return seen, fmt.Errorf("listing sets: %w", err)
+	}
+	autoscalers, err := index.AutoscalersOf(ctx, r.Client, client.ObjectKeyFromObject(squad))
+	if err != nil {
+		return seen, fmt.Errorf("listing autoscalers: %w", err)
+	}
+	if len(autoscalers) > 0 {
+		seen.Autoscaled = ptr.Deref(autoscalers[0].Status.DesiredReplicas, 0)
 	}
 	if !StrategyOf(&squad.Spec).Exclusive {
 		return seen, nil

@@ -1,0 +1,82 @@
+package autoscaler
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	autoscalingv1 "k8s.io/api/autoscaling/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/inflight"
+	"github.com/squadron-dev/squadron/internal/status"
+)
+
+// The first change is written at once. Those that follow within these times share a write, which leaves
+// the API server to the allocations in a burst.
+const (
+	resizePace = 100 * time.Millisecond
+	reportPace = time.Second
+)
+
+// act writes the last decision, or says when that is due.
+//
+// The status goes first, both ways, since the Squad runs at the greater of the two. Growing, the Squad
+// is then proof against a manifest with a small replicas before it has the new servers. Shrinking, the
+// conditional write shows that the autoscaler was neither edited nor deleted meanwhile.
+func (r *Reconciler) act(ctx context.Context, key client.ObjectKey, seen observation, n *notes) (time.Time, error) {
+	stored, next := &seen.autoscaler.Status, &n.last.status
+	scales := next.DesiredReplicas != nil && *next.DesiredReplicas != seen.squad.Spec.Replicas
+	if !scales {
+		n.refusal = ""
+	}
+	resizes := scales || !ptr.Equal(stored.DesiredReplicas, next.DesiredReplicas)
+	reports := !equality.Semantic.DeepEqual(stored, next)
+	due := n.reportedAt.Add(reportPace)
+	switch {
+	case !resizes && !reports:
+		return time.Time{}, nil
+	case resizes || stored.ObservedGeneration != next.ObservedGeneration:
+		due = n.resizedAt.Add(resizePace)
+	}
+	if due.After(seen.now) {
+		return due, nil
+	}
+
+	if reports {
+		body := &v1alpha1.SquadAutoscaler{ObjectMeta: status.Identity(seen.autoscaler), Status: *next.DeepCopy()}
+		err := r.writes.Write(key, body, func() error { return r.Client.Status().Update(ctx, body) })
+		if inflight.Stale(err) {
+			return seen.now.Add(inflight.Patience), nil
+		}
+		n.reportedAt = seen.now
+		if err != nil {
+			n.resizedAt = seen.now
+			return time.Time{}, fmt.Errorf("writing the status of %s: %w", body.Name, err)
+		}
+	}
+	if resizes {
+		n.resizedAt = seen.now
+	}
+	if !scales {
+		return time.Time{}, nil
+	}
+	if err := inflight.IgnoreStale(r.scale(ctx, seen.squad, *next.DesiredReplicas)); err != nil {
+		n.refusal = err.Error()
+		return time.Time{}, fmt.Errorf("scaling the Squad: %w", err)
+	}
+	n.refusal = ""
+	ctrl.LoggerFrom(ctx).V(1).Info("Scaled the Squad", "replicas", *next.DesiredReplicas, "policy", next.Policy)
+	return n.resizedAt.Add(resizePace), nil
+}
+
+// scale names no version: in a burst the Squad's status changes too often for that.
+func (r *Reconciler) scale(ctx context.Context, squad *v1alpha1.Squad, replicas int32) error {
+	patch := client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec":{"replicas":%d}}`, replicas))
+	return r.Client.SubResource("scale").Patch(ctx, &v1alpha1.Squad{ObjectMeta: status.Identity(squad)}, patch, client.WithSubResourceBody(&autoscalingv1.Scale{}))
+}

@@ -1,0 +1,122 @@
+// Package autoscaler sizes Squads by the policies of their SquadAutoscalers.
+package autoscaler
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/index"
+	"github.com/squadron-dev/squadron/internal/inflight"
+	"github.com/squadron-dev/squadron/internal/probe"
+)
+
+// +kubebuilder:rbac:groups=carrier.ocgi.dev,resources=squadautoscalers;squads;gameserversets;gameservers,verbs=get;list;watch
+// +kubebuilder:rbac:groups=carrier.ocgi.dev,resources=squadautoscalers/status,verbs=update
+// +kubebuilder:rbac:groups=carrier.ocgi.dev,resources=squads/scale,verbs=patch
+
+// Reconciler reconciles SquadAutoscalers. Its requests name Squads, so that one pass sees all the
+// autoscalers that claim one.
+type Reconciler struct {
+	Client client.Client
+	// Dial, if set, takes the place of the network for webhooks.
+	Dial probe.DialFunc
+
+	census census
+	writes inflight.Ledger
+	notes  sync.Map // of notebook, by the Squad's key
+
+	caller *probe.Caller
+	// lifetime bounds the pollers, which outlast the pass that starts them.
+	lifetime context.Context
+	enqueue  func(squad client.ObjectKey)
+}
+
+// A notebook holds the notes on each autoscaler of one Squad.
+type notebook map[types.UID]*notes
+
+// notes are what the reconciler remembers of an autoscaler between passes. They can be lost at any time.
+type notes struct {
+	last    decision
+	pollers pollers
+	refusal string
+	// resizedAt and reportedAt are when the size, and the status, were last written.
+	resizedAt, reportedAt time.Time
+}
+
+// Reconcile brings a Squad's autoscalers up to date, and the Squad to the size that one of them decides.
+func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	key := request.NamespacedName
+	if settled, err := r.writes.Settled(ctx, key); !settled {
+		return inflight.Wait(err)
+	}
+	autoscalers, err := index.AutoscalersOf(ctx, r.Client, key)
+	if err != nil {
+		return reconcile.Result{}, fmt.Errorf("listing autoscalers: %w", err)
+	}
+	book := r.notebookFor(key, autoscalers)
+	if len(autoscalers) == 0 {
+		return reconcile.Result{}, nil
+	}
+	seen, err := r.observe(ctx, key)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+
+	var due []time.Time
+	for _, autoscaler := range autoscalers {
+		n := book[autoscaler.UID]
+		seen.autoscaler, seen.last, seen.memory = autoscaler, n.last.status, n.last.memory
+		seen.answers, seen.refusal = n.pollers.answers(autoscaler.Spec.Policies), n.refusal
+		n.last = plan(seen)
+		r.poll(key, n.pollers, n.last.webhooks)
+		writeAt, actErr := r.act(ctx, key, seen, n)
+		due, err = append(due, writeAt, n.last.lookAgainAt), errors.Join(err, actErr)
+		seen.rival = autoscalers[0].Name
+	}
+	if due = slices.DeleteFunc(due, time.Time.IsZero); err != nil || len(due) == 0 {
+		return reconcile.Result{}, err
+	}
+	return reconcile.Result{RequeueAfter: max(time.Until(slices.MinFunc(due, time.Time.Compare)), time.Millisecond)}, nil
+}
+
+func (r *Reconciler) observe(ctx context.Context, key client.ObjectKey) (observation, error) {
+	seen, squad := observation{now: time.Now()}, &v1alpha1.Squad{}
+	if err := r.Client.Get(ctx, key, squad, client.UnsafeDisableDeepCopy); err != nil {
+		return seen, client.IgnoreNotFound(err)
+	}
+	sets, err := index.SetsOf(ctx, r.Client, squad)
+	if err != nil {
+		return seen, fmt.Errorf("listing sets: %w", err)
+	}
+	seen.squad, seen.load = squad, r.census.of(sets)
+	return seen, nil
+}
+
+// notebookFor starts notes on the autoscalers that are new, and ends those on the ones that are gone.
+func (r *Reconciler) notebookFor(key client.ObjectKey, autoscalers []*v1alpha1.SquadAutoscaler) notebook {
+	stored, _ := r.notes.LoadAndDelete(key)
+	old, _ := stored.(notebook)
+	book := notebook{}
+	for _, a := range autoscalers {
+		if book[a.UID] = old[a.UID]; old[a.UID] == nil {
+			book[a.UID] = &notes{last: decision{status: a.Status}, pollers: pollers{}}
+		}
+		delete(old, a.UID)
+	}
+	for _, gone := range old {
+		r.poll(key, gone.pollers, nil)
+	}
+	if len(book) > 0 {
+		r.notes.Store(key, book)
+	}
+	return book
+}

@@ -1,0 +1,80 @@
+package autoscaler
+
+import (
+	"context"
+	"time"
+
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/index"
+	"github.com/squadron-dev/squadron/internal/inflight"
+	"github.com/squadron-dev/squadron/internal/inherit"
+	"github.com/squadron-dev/squadron/internal/probe"
+)
+
+// gather is how long the events of a Squad's servers wait, so that many share a pass.
+const gather = 10 * time.Millisecond
+
+type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
+
+// SetupWithManager starts the reconciler with the manager. No pass runs until the handlers have been
+// given every cached object, so a new leader never decides on part of a fleet.
+func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
+	r.writes.Cache, r.caller = r.Client, probe.NewCaller(r.Dial)
+	return ctrl.NewControllerManagedBy(mgr).
+		Named("autoscaler").
+		Watches(&v1alpha1.Squad{}, &handler.EnqueueRequestForObject{}).
+		Watches(&v1alpha1.SquadAutoscaler{}, handler.EnqueueRequestsFromMapFunc(index.AutoscaledSquad)).
+		Watches(&v1alpha1.GameServerSet{}, handler.EnqueueRequestForOwner(mgr.GetScheme(), mgr.GetRESTMapper(), &v1alpha1.Squad{}, handler.OnlyControllerOwner())).
+		Watches(&v1alpha1.GameServer{}, handler.Funcs{
+			CreateFunc: func(ctx context.Context, e event.CreateEvent, q queue) { r.serverChanged(ctx, nil, e.Object, q) },
+			UpdateFunc: func(ctx context.Context, e event.UpdateEvent, q queue) {
+				r.serverChanged(ctx, e.ObjectOld, e.ObjectNew, q)
+			},
+			DeleteFunc: func(ctx context.Context, e event.DeleteEvent, q queue) { r.serverChanged(ctx, e.Object, nil, q) },
+		}).
+		WatchesRawSource(source.Func(func(ctx context.Context, q queue) error {
+			r.lifetime = ctx
+			r.enqueue = func(squad client.ObjectKey) { q.Add(reconcile.Request{NamespacedName: squad}) }
+			return nil
+		})).
+		WithOptions(controller.Options{MaxConcurrentReconciles: 16, RateLimiter: inflight.Retries()}).
+		Complete(r)
+}
+
+func (r *Reconciler) serverChanged(ctx context.Context, before, after client.Object, q queue) {
+	was, _ := before.(*v1alpha1.GameServer)
+	is, _ := after.(*v1alpha1.GameServer)
+	if !r.census.replace(was, is) {
+		return
+	}
+	for _, server := range []*v1alpha1.GameServer{was, is} {
+		if squad, ok := r.squadOf(ctx, server); ok {
+			q.AddAfter(reconcile.Request{NamespacedName: squad}, gather)
+		}
+	}
+}
+
+// squadOf finds none if the server's set is not in the cache. That set's own event wakes the Squad.
+func (r *Reconciler) squadOf(ctx context.Context, server *v1alpha1.GameServer) (client.ObjectKey, bool) {
+	if server == nil {
+		return client.ObjectKey{}, false
+	}
+	var set v1alpha1.GameServerSet
+	owner := inherit.Controller(server, v1alpha1.GameServerSetKind)
+	if owner == nil || r.Client.Get(ctx, client.ObjectKey{Namespace: server.Namespace, Name: owner.Name}, &set, client.UnsafeDisableDeepCopy) != nil {
+		return client.ObjectKey{}, false
+	}
+	if owner = inherit.Controller(&set, v1alpha1.SquadKind); owner == nil {
+		return client.ObjectKey{}, false
+	}
+	return client.ObjectKey{Namespace: server.Namespace, Name: owner.Name}, true
+}
