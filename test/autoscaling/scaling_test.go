@@ -27,18 +27,17 @@ var _ = Describe("An autoscaler", func() {
 	})
 
 	It("keeps the warm servers when a match ends", func() {
-		f := autoscaled("minReplicas: 3, scaleInDelaySeconds: 1, " + warm)
+		f := newFleet().withSquad(0, "game:slow").withAutoscaler("minReplicas: 3, scaleInDelaySeconds: 1, " + warm)
 		match := f.allocate(0)
 		f.allocate(0)
 		Eventually(f.servers).Should(HaveLen(4))
 		Eventually(f.available).Should(HaveLen(2))
 		ready := f.available()
 
-		cluster.Memory.SetImage("game:v1", localcluster.Behavior{StartDelay: time.Hour})
-		DeferCleanup(cluster.Memory.SetImage, "game:v1", localcluster.Behavior{})
 		for _, server := range f.servers() {
 			cluster.Memory.SetPod(client.ObjectKeyFromObject(&server), localcluster.Behavior{})
 		}
+		cluster.Memory.SetImage("game:slow", localcluster.Behavior{StartDelay: time.Hour})
 		Expect(cluster.Client.Delete(ctx, match)).To(Succeed())
 		Eventually(f.replicas).Should(Equal(3))
 		Eventually(f.servers).Should(HaveLen(3))

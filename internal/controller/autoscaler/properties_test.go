@@ -144,9 +144,8 @@ var _ = Describe("Whatever happens", func() {
 				}
 			}
 			Expect(spare).To(BeNumerically(">=", want))
-			if slices.ContainsFunc(servers, (*v1alpha1.GameServer).IsAvailable) {
-				// A set takes its draining servers for the surplus first, so as many idle ones may outlast them.
-				extra := (&planner{observation: s.observation}).ifCounted(s.load.draining)
+			// A set takes its draining servers for the surplus first, so as many idle ones may outlast them.
+			if extra := (&planner{observation: s.observation}).ifCounted(s.load.draining); s.load.available > extra {
 				Expect(spare - (1+extra)*capacity).To(BeNumerically("<", want))
 			}
 		})

@@ -3,8 +3,7 @@ package autoscaler
 import (
 	"fmt"
 	"time"
-	// The manager's image may have no zone files.
-	_ "time/tzdata"
+	_ "time/tzdata" // the manager's image may have no zone files
 
 	cron "github.com/netresearch/go-cron"
 

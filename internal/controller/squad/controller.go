@@ -13,10 +13,12 @@ import (
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
@@ -46,10 +48,15 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).
 		For(&v1alpha1.Squad{}).
 		Owns(&v1alpha1.GameServerSet{}).
-		Watches(&v1alpha1.SquadAutoscaler{}, handler.EnqueueRequestsFromMapFunc(index.AutoscaledSquad)).
+		Watches(&v1alpha1.SquadAutoscaler{}, handler.EnqueueRequestsFromMapFunc(index.AutoscaledSquad), builder.WithPredicates(predicate.Funcs{UpdateFunc: decisionChanged})).
 		Watches(&corev1.Pod{}, handler.Funcs{DeleteFunc: r.podGone}).
 		WithOptions(controller.Options{MaxConcurrentReconciles: 16, RateLimiter: inflight.Retries()}).
 		Complete(r)
+}
+
+func decisionChanged(e event.UpdateEvent) bool {
+	was, is := e.ObjectOld.(*v1alpha1.SquadAutoscaler), e.ObjectNew.(*v1alpha1.SquadAutoscaler)
+	return !ptr.Equal(was.Status.DesiredReplicas, is.Status.DesiredReplicas) || was.UID != is.UID || is.DeletionTimestamp != nil
 }
 
 // podGone wakes a Squad that waits for its old Pods to go. The delay lets many deletions share a pass.
