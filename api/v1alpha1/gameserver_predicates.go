@@ -49,6 +49,9 @@ func (s *GameServer) IsAvailable() bool { return !s.IsTaken() && s.IsServing() }
 
 // UnmetReadinessGate names the first readiness gate that is not True, if there is one.
 func (s *GameServer) UnmetReadinessGate() string {
+	if s.AwaitsService() {
+		return string(GameServerServiceReady)
+	}
 	if s.Annotations[ExternalNetworkAnnotation] != "" && !s.Status.IsTrue(LoadBalancerReadyGate) {
 		return LoadBalancerReadyGate
 	}

@@ -87,7 +87,7 @@ const (
 func (t GameServerConditionType) IsOwn() bool {
 	switch t {
 	case GameServerPodReady, GameServerReady, GameServerProbeFailure, GameServerPodOutdated, GameServerShutdown, GameServerUnhealthy,
-		GameServerSidecarForbidden, GameServerNodeLeaving, GameServerEvictable:
+		GameServerSidecarForbidden, GameServerNodeLeaving, GameServerEvictable, GameServerServiceReady:
 		return true
 	}
 	return false

@@ -33,6 +33,12 @@ type GameServer struct {
 	// +kubebuilder:validation:XValidation:rule="has(self.deletableGates) && has(oldSelf.deletableGates) ? self.deletableGates == oldSelf.deletableGates : (has(self.deletableGates) ? size(self.deletableGates) : 0) + (has(oldSelf.deletableGates) ? size(oldSelf.deletableGates) : 0) == 0",message="a server's deletableGates cannot be changed"
 	// +kubebuilder:validation:XValidation:rule="has(self.container) == has(oldSelf.container) && (!has(self.container) || self.container == oldSelf.container)",message="a server's container cannot be changed"
 	// +kubebuilder:validation:XValidation:rule="has(self.sdkServer) == has(oldSelf.sdkServer) && (!has(self.sdkServer) || self.sdkServer == oldSelf.sdkServer)",message="a server's sdkServer cannot be changed"
+	// +kubebuilder:validation:XValidation:rule="has(self.service) == has(oldSelf.service) && (!has(self.service) || self.service.type == oldSelf.service.type && self.service.externalTrafficPolicy == oldSelf.service.externalTrafficPolicy)",message="a server's service cannot be changed"
+	// +kubebuilder:validation:XValidation:rule="!has(self.service) || !has(oldSelf.service) || (has(self.service.loadBalancerClass) == has(oldSelf.service.loadBalancerClass) && (!has(self.service.loadBalancerClass) || self.service.loadBalancerClass == oldSelf.service.loadBalancerClass))",message="a server's service cannot be changed"
+	// +kubebuilder:validation:XValidation:rule="!has(self.service) || !has(oldSelf.service) || (has(self.service.allocateLoadBalancerNodePorts) == has(oldSelf.service.allocateLoadBalancerNodePorts) && (!has(self.service.allocateLoadBalancerNodePorts) || self.service.allocateLoadBalancerNodePorts == oldSelf.service.allocateLoadBalancerNodePorts))",message="a server's service cannot be changed"
+	// +kubebuilder:validation:XValidation:rule="!has(self.service) || !has(oldSelf.service) || (has(self.service.annotations) && has(oldSelf.service.annotations) ? self.service.annotations == oldSelf.service.annotations : (has(self.service.annotations) ? size(self.service.annotations) : 0) + (has(oldSelf.service.annotations) ? size(oldSelf.service.annotations) : 0) == 0)",message="a server's service cannot be changed"
+	// +kubebuilder:validation:XValidation:rule="!has(self.service) || !has(oldSelf.service) || (has(self.service.labels) && has(oldSelf.service.labels) ? self.service.labels == oldSelf.service.labels : (has(self.service.labels) ? size(self.service.labels) : 0) + (has(oldSelf.service.labels) ? size(oldSelf.service.labels) : 0) == 0)",message="a server's service cannot be changed"
+	// +kubebuilder:validation:XValidation:rule="!has(self.service) || !has(oldSelf.service) || (has(self.service.loadBalancerSourceRanges) && has(oldSelf.service.loadBalancerSourceRanges) ? self.service.loadBalancerSourceRanges == oldSelf.service.loadBalancerSourceRanges : (has(self.service.loadBalancerSourceRanges) ? size(self.service.loadBalancerSourceRanges) : 0) + (has(oldSelf.service.loadBalancerSourceRanges) ? size(oldSelf.service.loadBalancerSourceRanges) : 0) == 0)",message="a server's service cannot be changed"
 	Spec GameServerSpec `json:"spec"`
 
 	// Status is the server as last seen.
@@ -54,10 +60,17 @@ type GameServerList struct {
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.container) || self.template.spec.containers.exists(c, c.name == self.container)",message="container must name one of template.spec.containers"
 // +kubebuilder:validation:XValidation:rule="!has(self.health) || self.health.?disabled.orValue(false) || !self.?sdkServer.?disabled.orValue(false)",message="health needs the sidecar: remove health or sdkServer.disabled"
+// +kubebuilder:validation:XValidation:rule="!has(self.service) || has(self.ports) && self.ports.exists(p, p.?portPolicy.orValue(has(p.hostPort) || has(p.hostPortRange) ? 'Static' : 'LoadBalancer') == 'LoadBalancer')",message="service needs a port whose portPolicy is LoadBalancer"
+// +kubebuilder:validation:XValidation:rule="!has(self.service) || !has(self.ports) || self.ports.all(p, p.?portPolicy.orValue('Static') != 'LoadBalancer' || !(has(p.hostPort) || has(p.hostPortRange)))",message="a port that the service serves takes no hostPort or hostPortRange"
+// +kubebuilder:validation:XValidation:rule="!has(self.service) || !has(self.ports) || self.ports.map(p, p.?portPolicy.orValue(has(p.hostPort) || has(p.hostPortRange) ? 'Static' : 'LoadBalancer') == 'LoadBalancer', has(p.containerPortRange) ? p.containerPortRange.maxPort - p.containerPortRange.minPort + 1 : 1).sum() <= 100",message="a service can serve at most 100 ports"
 type GameServerSpec struct {
 	// Ports are the ports that players connect to.
 	// +kubebuilder:validation:MaxItems=64
 	Ports []GameServerPort `json:"ports"`
+
+	// Service gives the server a Service of its own, for the ports whose policy is LoadBalancer. The
+	// server is not ready until that has an address.
+	Service *GameServerService `json:"service,omitempty"`
 
 	// Scheduling is how the Pod is placed. A Squad's or a set's value overrides this one.
 	// +kubebuilder:default=MostAllocated

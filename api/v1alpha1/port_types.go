@@ -40,8 +40,8 @@ type GameServerPort struct {
 	ContainerPortRange *PortRange `json:"containerPortRange,omitempty"`
 
 	// PortPolicy is how players reach the port. Dynamic takes a host port from the manager's range.
-	// Static uses the given one. LoadBalancer leaves it to another controller, and is the default
-	// unless a host port is given.
+	// Static uses the given one. LoadBalancer leaves it to the server's service, or to another
+	// controller, and is the default unless a host port is given.
 	PortPolicy PortPolicy `json:"portPolicy,omitempty"`
 
 	// HostPort is the node's port under Static. The default is ContainerPort.
@@ -100,16 +100,22 @@ type LoadBalancerStatus struct {
 	// Domain is the load balancer's DNS name, if it has one.
 	Domain string `json:"domain,omitempty"`
 
-	// Ingress lists the addresses. Squadron keeps one entry for the host ports, and leaves the
-	// entries of other controllers alone.
+	// Ingress lists the addresses. Squadron keeps the entries for the server's Service and its host
+	// ports, and leaves those of other controllers alone.
 	// +kubebuilder:validation:MaxItems=256
 	Ingress []LoadBalancerIngress `json:"ingress,omitempty"`
 }
 
 // LoadBalancerIngress is an address and its ports.
 type LoadBalancerIngress struct {
-	// IP is the address.
+	// IP is the address. It is a DNS name if the node or the balancer has no other.
 	IP string `json:"ip"`
+
+	// Hostname is the DNS name of the Service's balancer, if it has one.
+	Hostname string `json:"hostname,omitempty"`
+
+	// Service names the server's Service, on the entries that Squadron keeps for it.
+	Service string `json:"service,omitempty"`
 
 	// Ports are the ports at that address.
 	// +kubebuilder:validation:MaxItems=256

@@ -73,6 +73,9 @@ func polish(s *schema) {
 	if _, ok := s.Properties["caBundle"]; ok {
 		edit(s, "url", func(url *schema) { url.MaxLength = new(int64(2048)) })
 	}
+	if _, ok := s.Properties["loadBalancerClass"]; ok {
+		boundLabelValues(s)
+	}
 	keepDecodable(s)
 	eachChild(s, polish)
 	polishGameState(s)

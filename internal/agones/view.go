@@ -3,6 +3,7 @@ package agones
 
 import (
 	"cmp"
+	"net/netip"
 	"slices"
 	"time"
 
@@ -73,8 +74,12 @@ func Annotations(server *v1alpha1.GameServer) map[string]string {
 	return annotations
 }
 
-// Address is where players connect: the first ingress, else the Pod.
+// Address is where players connect: the first ingress, else the Pod. A server that waits for its
+// Service has none, since a game would take any other for the one to advertise.
 func Address(server *v1alpha1.GameServer) string {
+	if server.AwaitsService() {
+		return ""
+	}
 	if balancer := server.Status.LoadBalancerStatus; balancer != nil && len(balancer.Ingress) > 0 {
 		return cmp.Or(balancer.Ingress[0].IP, balancer.Domain, server.Status.Address)
 	}
@@ -92,7 +97,12 @@ func Addresses(server *v1alpha1.GameServer) []corev1.NodeAddress {
 	if balancer := server.Status.LoadBalancerStatus; balancer != nil {
 		add(corev1.NodeExternalDNS, balancer.Domain)
 		for _, ingress := range balancer.Ingress {
-			add(corev1.NodeExternalIP, ingress.IP)
+			if _, err := netip.ParseAddr(ingress.IP); err == nil {
+				add(corev1.NodeExternalIP, ingress.IP)
+			} else {
+				add(corev1.NodeExternalDNS, ingress.IP)
+			}
+			add(corev1.NodeExternalDNS, ingress.Hostname)
 		}
 	}
 	add("PodIP", server.Status.Address)
@@ -108,6 +118,9 @@ type Port struct {
 // Ports lists the ports at Address. A range shows as its first port, and a port of both protocols
 // as two, the UDP one at the end.
 func Ports(server *v1alpha1.GameServer) []Port {
+	if server.AwaitsService() {
+		return nil
+	}
 	var ports, udp []Port
 	add := func(name string, protocol corev1.Protocol, one *int32, many *v1alpha1.PortRange) {
 		if many != nil {

@@ -19,7 +19,7 @@ import (
 	"github.com/squadron-dev/squadron/internal/pod"
 )
 
-// cacheOptions keep the cache to the servers' own Pods, and to the fields that the reconcilers read.
+// cacheOptions keep the cache to the servers' own Pods and Services, and to the fields that the reconcilers read.
 // Nodes have no namespace, so all of them are cached whichever namespaces are given.
 func cacheOptions(namespaces []string) (cache.Options, error) {
 	watched := map[string]cache.Config{}
@@ -38,6 +38,7 @@ func cacheOptions(namespaces []string) (cache.Options, error) {
 				Label:     labels.SelectorFromSet(labels.Set{v1alpha1.RoleLabel: v1alpha1.RoleGameServer}),
 				Transform: transform(pod.Trim),
 			},
+			&corev1.Service{}:      {Label: labels.SelectorFromSet(labels.Set{v1alpha1.RoleLabel: v1alpha1.RoleGameServer})},
 			&corev1.Node{}:         {Transform: transform(trimNode)},
 			&v1alpha1.GameServer{}: {Transform: transform(shareTemplates())},
 		},

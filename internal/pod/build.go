@@ -28,8 +28,12 @@ func Build(server *v1alpha1.GameServer, mappings []ports.Mapping) *corev1.Pod {
 			expose(pod, &server.Spec, m)
 		}
 	}
+	fitService(pod, &server.Spec)
 	offer(&pod.Spec, environment(server, mappings))
-	place(&pod.Spec, server.Spec.Scheduling)
+	spread(pod)
+	if pod.Labels[softSpreadLabel] == "" {
+		place(&pod.Spec, server.Spec.Scheduling)
+	}
 	tolerateLostNode(&pod.Spec)
 	guard(pod, &server.Spec)
 	return pod
@@ -57,10 +61,7 @@ func meta(server *v1alpha1.GameServer) metav1.ObjectMeta {
 func expose(pod *corev1.Pod, spec *v1alpha1.GameServerSpec, m ports.Mapping) {
 	port := &spec.Ports[m.Index]
 	container := cmp.Or(named(&pod.Spec, port.Container), named(&pod.Spec, spec.GameContainer()))
-	protocols := []corev1.Protocol{cmp.Or(port.Protocol, corev1.ProtocolUDP)}
-	if port.Protocol == v1alpha1.ProtocolTCPUDP {
-		protocols = []corev1.Protocol{corev1.ProtocolTCP, corev1.ProtocolUDP}
-	}
+	protocols := ports.Protocols(port.Protocol)
 	own, declared := len(container.Ports), ports.Declared(port).MinPort
 	for _, protocol := range protocols {
 		for offset := range m.Len {

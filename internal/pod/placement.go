@@ -16,8 +16,11 @@ func place(spec *corev1.PodSpec, strategy v1alpha1.SchedulingStrategy) {
 		return
 	}
 	term := corev1.WeightedPodAffinityTerm{Weight: 100, PodAffinityTerm: corev1.PodAffinityTerm{
-		TopologyKey:   corev1.LabelHostname,
-		LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{v1alpha1.RoleLabel: v1alpha1.RoleGameServer}},
+		TopologyKey: corev1.LabelHostname,
+		LabelSelector: &metav1.LabelSelector{
+			MatchLabels:      map[string]string{v1alpha1.RoleLabel: v1alpha1.RoleGameServer},
+			MatchExpressions: []metav1.LabelSelectorRequirement{lacking(softSpreadLabel)},
+		},
 	}}
 	spec.Affinity = cmp.Or(spec.Affinity, &corev1.Affinity{})
 	var terms *[]corev1.WeightedPodAffinityTerm

@@ -47,8 +47,8 @@ func span(one *int32, many *v1alpha1.PortRange) v1alpha1.PortRange {
 	}
 }
 
-// Publish returns status with one entry, the first, that offers the mappings at address. The entries
-// of other controllers stay as they are.
+// Publish returns status with one entry that offers the mappings at address: the first, but for those of
+// the server's Service. The other entries stay as they are.
 func Publish(status *v1alpha1.LoadBalancerStatus, spec *v1alpha1.GameServerSpec, mappings []Mapping, address string) *v1alpha1.LoadBalancerStatus {
 	own := v1alpha1.LoadBalancerIngress{IP: address}
 	for _, m := range mappings {
@@ -61,10 +61,13 @@ func Publish(status *v1alpha1.LoadBalancerStatus, spec *v1alpha1.GameServerSpec,
 	}
 	next := cmp.Or(status.DeepCopy(), &v1alpha1.LoadBalancerStatus{})
 	at := slices.IndexFunc(next.Ingress, func(entry v1alpha1.LoadBalancerIngress) bool {
-		return reflect.DeepEqual(entry.Ports, own.Ports)
+		return entry.Service == "" && reflect.DeepEqual(entry.Ports, own.Ports)
 	})
 	if at < 0 {
-		next.Ingress = slices.Insert(next.Ingress, 0, own)
+		for at = 0; at < len(next.Ingress) && next.Ingress[at].Service != ""; {
+			at++
+		}
+		next.Ingress = slices.Insert(next.Ingress, at, own)
 	} else {
 		next.Ingress[at] = own
 	}
@@ -93,7 +96,7 @@ func Listening(server *v1alpha1.GameServer, declared int32) int32 {
 		return port.Policy() == v1alpha1.LoadBalancer
 	})
 	for _, entry := range server.Status.LoadBalancerStatus.Ingress {
-		if !slices.EqualFunc(mapped, entry.Ports, func(a v1alpha1.GameServerPort, b v1alpha1.LoadBalancerPort) bool { return a.Name == b.Name }) {
+		if entry.Service != "" || !slices.EqualFunc(mapped, entry.Ports, func(a v1alpha1.GameServerPort, b v1alpha1.LoadBalancerPort) bool { return a.Name == b.Name }) {
 			continue
 		}
 		for i, port := range entry.Ports {

@@ -63,6 +63,7 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, mgr ctrl.Manager) err
 		For(&v1alpha1.GameServer{}).
 		// By name and not by owner: a server also waits for the Pod of an earlier one to go.
 		Watches(&corev1.Pod{}, &handler.EnqueueRequestForObject{}).
+		Watches(&corev1.Service{}, handler.EnqueueRequestsFromMapFunc(serverOfService)).
 		Watches(&corev1.Node{}, handler.EnqueueRequestsFromMapFunc(r.serversOn), builder.WithPredicates(addressChanged)).
 		WithOptions(controller.Options{MaxConcurrentReconciles: 32, RateLimiter: inflight.Retries()}).
 		Complete(r)
@@ -81,7 +82,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, err
 	}
 	steps := Plan(seen)
-	if err := errors.Join(r.act(ctx, seen, &steps), r.report(ctx, seen.Server, steps.Server)); err != nil {
+	if err := errors.Join(r.act(ctx, seen, &steps), r.actOnService(ctx, seen, &steps), r.report(ctx, seen.Server, steps.Server)); err != nil {
 		return reconcile.Result{}, err
 	}
 	return reconcile.Result{RequeueAfter: steps.LookAgainIn}, nil

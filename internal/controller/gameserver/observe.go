@@ -40,8 +40,11 @@ func (r *Reconciler) observe(ctx context.Context, key client.ObjectKey) (Observa
 		r.Ports.Hold(key, pod.Mappings(found))
 	}
 	seen.Server = server
-	if server == nil || found == nil {
+	if server == nil {
 		return seen, nil
+	}
+	if seen.Service, err = r.findService(ctx, server, found); err != nil || found == nil {
+		return seen, err
 	}
 	if seen.NameTaken = !metav1.IsControlledBy(found, server); seen.NameTaken {
 		return seen, nil

@@ -26,13 +26,18 @@ type Observation struct {
 	NodeAddress string
 	// NodeDeleted is set if the Pod's node surely no longer exists.
 	NodeDeleted bool
-	Now         time.Time
+	// Service has the name of the server's Service, and may be someone else's.
+	Service *corev1.Service
+	Now     time.Time
 }
 
 // Steps are what to do about one server.
 type Steps struct {
 	CreatePod, DeletePod bool
 	UpdatePod            *pod.Update
+	CreateService        *corev1.Service
+	// MarkService restores the labels without which the cache does not hear of the Service.
+	MarkService, DeleteService bool
 	// Server is a copy of the server, with the status that it should have.
 	Server      *v1alpha1.GameServer
 	LookAgainIn time.Duration
@@ -61,6 +66,7 @@ func Plan(seen Observation) Steps {
 	default:
 		steps.CreatePod = true
 	}
+	steps.planService(seen)
 	next.RefreshReady(seen.Now)
 	return steps
 }

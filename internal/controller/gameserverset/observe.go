@@ -28,6 +28,9 @@ func (r *Reconciler) observe(ctx context.Context, set *v1alpha1.GameServerSet) (
 	if seen.NodeLoad, err = r.nodeLoad(ctx, seen.Servers); err != nil {
 		return seen, fmt.Errorf("counting servers on nodes: %w", err)
 	}
+	if seen.Spreads, err = r.spreads(ctx, set, seen.Servers); err != nil {
+		return seen, fmt.Errorf("counting servers in topology domains: %w", err)
+	}
 	if seen.Successor, seen.Room, err = r.successor(ctx, set); err != nil {
 		return seen, fmt.Errorf("reading the successor: %w", err)
 	}

@@ -63,16 +63,25 @@ func sortForRemoval(servers []*v1alpha1.GameServer, seen Observation) {
 		}
 		slices.SortFunc(candidates, inOrder)
 	}
+	keepSpread(candidates, seen)
 	for i, c := range candidates {
 		servers[i] = c.server
 	}
 }
 
-func compare(a, b candidate, priorities []v1alpha1.Priority) int {
+// compareWorth orders servers by all that outranks where they are.
+func compareWorth(a, b candidate, priorities []v1alpha1.Priority) int {
 	if order := cmp.Or(cmp.Compare(a.loss, b.loss), cmp.Compare(a.cost, b.cost)); order != 0 {
 		return order
 	}
-	return cmp.Or(v1alpha1.CompareByPriorities(priorities, a.server, b.server), cmp.Compare(a.place, b.place), cmp.Compare(a.node, b.node),
+	return v1alpha1.CompareByPriorities(priorities, a.server, b.server)
+}
+
+func compare(a, b candidate, priorities []v1alpha1.Priority) int {
+	if order := compareWorth(a, b, priorities); order != 0 {
+		return order
+	}
+	return cmp.Or(cmp.Compare(a.place, b.place), cmp.Compare(a.node, b.node),
 		b.server.CreationTimestamp.Compare(a.server.CreationTimestamp.Time), cmp.Compare(a.server.Name, b.server.Name))
 }
 

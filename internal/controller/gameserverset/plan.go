@@ -19,6 +19,8 @@ type Observation struct {
 	// NodeLoad is the number of in-service servers, of any set, on each node that holds one of these.
 	// It is needed only if the set has too many.
 	NodeLoad map[string]int
+	// Spreads are the template's topology spread constraints. They too are needed only then.
+	Spreads []Spread
 	// Restarted names the servers whose game has restarted since their status was written.
 	Restarted map[string]bool
 	// Successor is the set to which surplus servers move, and Room is how many more it can take.

@@ -82,11 +82,11 @@ func count(seen Observation, next *v1alpha1.GameServerSetStatus) (h hindrances) 
 			continue
 		case server.IsUpdating():
 			// A server that has just moved here still carries the troubles of its old template.
-		case server.PodReason() == v1alpha1.ReasonPodRefused:
-			refused = older(refused, server)
 		case server.PodReason() == v1alpha1.ReasonCrashLoop:
 			crashing = older(crashing, server)
 			h.crashLoops++
+		case server.PodReason() == v1alpha1.ReasonPodRefused || server.ServiceRefusal() != "":
+			refused = older(refused, server)
 		}
 		oldest = older(oldest, server)
 	}
@@ -112,10 +112,14 @@ func obstacle(server *v1alpha1.GameServer) string {
 	pod := server.Status.Condition(v1alpha1.GameServerPodReady)
 	probe := server.Status.Condition(v1alpha1.GameServerProbeFailure)
 	switch gate := server.UnmetReadinessGate(); {
+	case server.ServiceRefusal() != "" && server.PodReason() != v1alpha1.ReasonCrashLoop:
+		return server.ServiceRefusal()
 	case pod == nil:
 		return ""
 	case pod.Status != v1alpha1.ConditionTrue:
 		return pod.Message
+	case server.AwaitsService():
+		return "waiting for a server's Service to get an address"
 	case gate != "" && probe != nil:
 		return "waiting for readiness gate " + gate + ": " + probe.Message
 	case gate != "":

@@ -1,5 +1,5 @@
-// Package sweeper deletes the Pods of deleted servers. Kubernetes' garbage collector would too, but
-// at about 20 a second, which keeps a large fleet's ports and nodes busy for many minutes.
+// Package sweeper deletes the Pods and Services of deleted servers. Kubernetes' garbage collector would
+// too, but at about 20 a second, which keeps a large fleet's ports and nodes busy for many minutes.
 package sweeper
 
 import (
@@ -41,6 +41,9 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 	later := func(object client.Object, q queue) {
 		q.AddAfter(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(object)}, headStart)
 	}
+	if err := r.setUpServices(mgr); err != nil {
+		return err
+	}
 	return ctrl.NewControllerManagedBy(mgr).
 		Named("sweeper").
 		Watches(&v1alpha1.GameServer{}, handler.Funcs{
@@ -56,30 +59,33 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 
 // Reconcile deletes a Pod if its server is gone.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	var pod corev1.Pod
-	if err := r.Client.Get(ctx, request.NamespacedName, &pod, client.UnsafeDisableDeepCopy); err != nil {
+	return r.sweep(ctx, request, &corev1.Pod{})
+}
+
+func (r *Reconciler) sweep(ctx context.Context, request reconcile.Request, object client.Object) (reconcile.Result, error) {
+	if err := r.Client.Get(ctx, request.NamespacedName, object, client.UnsafeDisableDeepCopy); err != nil {
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
-	if pod.DeletionTimestamp != nil || inherit.Controller(&pod, v1alpha1.GameServerKind) == nil {
+	if object.GetDeletionTimestamp() != nil || inherit.Controller(object, v1alpha1.GameServerKind) == nil {
 		return reconcile.Result{}, nil
 	}
-	// The cache of servers can trail that of Pods, so its "gone" is checked.
-	owner := client.ObjectKey{Namespace: pod.Namespace, Name: metav1.GetControllerOfNoCopy(&pod).Name}
+	// The cache of servers can trail the others, so its "gone" is checked.
+	owner := client.ObjectKey{Namespace: object.GetNamespace(), Name: metav1.GetControllerOfNoCopy(object).Name}
 	for _, from := range []client.Reader{r.Client, r.Live} {
 		var server v1alpha1.GameServer
 		if err := from.Get(ctx, owner, &server, client.UnsafeDisableDeepCopy); client.IgnoreNotFound(err) != nil {
-			return reconcile.Result{}, fmt.Errorf("looking for the Pod's server: %w", err)
+			return reconcile.Result{}, fmt.Errorf("looking for the server of a %T: %w", object, err)
 		}
-		if metav1.IsControlledBy(&pod, &server) {
+		if metav1.IsControlledBy(object, &server) {
 			return reconcile.Result{}, nil
 		}
 	}
-	// The version matters: an orphaning delete strips the owner reference, and means to keep the Pod.
-	switch err := r.Client.Delete(ctx, &pod, inflight.Unchanged(&pod)); {
+	// The version matters: an orphaning delete strips the owner reference, and means to keep the object.
+	switch err := r.Client.Delete(ctx, object, inflight.Unchanged(object)); {
 	case inflight.Stale(err):
 		return reconcile.Result{RequeueAfter: headStart}, nil
 	case err != nil:
-		return reconcile.Result{}, fmt.Errorf("deleting the Pod: %w", err)
+		return reconcile.Result{}, fmt.Errorf("deleting a %T: %w", object, err)
 	}
 	return reconcile.Result{}, nil
 }

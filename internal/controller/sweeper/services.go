@@ -1,0 +1,38 @@
+package sweeper
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/service"
+)
+
+// +kubebuilder:rbac:groups="",resources=services,verbs=list;watch;delete
+
+func (r *Reconciler) setUpServices(mgr ctrl.Manager) error {
+	later := func(namespace, name string, q queue) {
+		q.AddAfter(reconcile.Request{NamespacedName: client.ObjectKey{Namespace: namespace, Name: name}}, headStart)
+	}
+	return ctrl.NewControllerManagedBy(mgr).
+		Named("service-sweeper").
+		Watches(&v1alpha1.GameServer{}, handler.Funcs{DeleteFunc: func(_ context.Context, e event.DeleteEvent, q queue) {
+			if server := e.Object.(*v1alpha1.GameServer); server.Spec.Service != nil {
+				later(server.Namespace, service.Name(server.Name), q)
+			}
+		}}).
+		Watches(&corev1.Service{}, handler.Funcs{CreateFunc: func(_ context.Context, e event.CreateEvent, q queue) {
+			later(e.Object.GetNamespace(), e.Object.GetName(), q)
+		}}).
+		WithOptions(controller.Options{MaxConcurrentReconciles: 16}).
+		Complete(reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+			return r.sweep(ctx, request, &corev1.Service{})
+		}))
+}
