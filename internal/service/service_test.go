@@ -85,7 +85,7 @@ var _ = Describe("A server's Service", func() {
 	DescribeTable("is published",
 		func(before, own, after string) {
 			next := service.Publish(parse[status](before), parse[entries](own))
-			Expect(next).To(Equal(parse[status](after)))
+			Expect(next).To(BeComparableTo(parse[status](after)))
 			Expect(service.Publish(next, parse[entries](own))).To(Equal(next))
 		},
 		Entry("not at all without an address", "null", "[]", "null"),

@@ -21,9 +21,10 @@ const (
 	onBalancer = "service: {}, " + gamePort
 )
 
-func balance(name, ingress string) {
+// balance plays the balancer's controller for the server "duel".
+func balance(ingress string) {
 	GinkgoHelper()
-	patchStatus(await[corev1.Service](name), `{"loadBalancer":{"ingress":[`+ingress+`]}}`)
+	patchStatus(await[corev1.Service]("duel"), `{"loadBalancer":{"ingress":[`+ingress+`]}}`)
 }
 
 func beAt(address string) OmegaMatcher { return WithTransform(agones.Address, Equal(address)) }
@@ -78,18 +79,18 @@ var _ = Describe("A server's Service", func() {
 		others := await[v1alpha1.GameServer]("duel").Status.LoadBalancerStatus.Ingress
 		Expect(others).To(HaveLen(2))
 
-		balance("duel", `{"hostname":"duel.example.com"}`)
+		balance(`{"hostname":"duel.example.com"}`)
 		server = await[v1alpha1.GameServer]("duel", beReady(), beAt("duel.example.com"))
 		Expect(server.Status.LoadBalancerStatus.Domain).To(Equal("duel.example.com"))
 		Expect(agones.Ports(server)).To(Equal([]agones.Port{{Name: "game", Port: 7654}}))
 		Expect(agones.Addresses(server)).NotTo(ContainElement(corev1.NodeAddress{Type: corev1.NodeExternalIP, Address: "duel.example.com"}))
 
-		balance("duel", `{"ip":"192.0.2.7"}`)
+		balance(`{"ip":"192.0.2.7"}`)
 		server = await[v1alpha1.GameServer]("duel", beReady(), beAt("192.0.2.7"))
 		Expect(server.Status.LoadBalancerStatus.Domain).To(BeEmpty())
 		Expect(server.Status.LoadBalancerStatus.Ingress[1:]).To(Equal(others))
 
-		balance("duel", "")
+		balance("")
 		server = await[v1alpha1.GameServer]("duel", haveCondition("Ready", "False", ""))
 		Expect(server.Status.LoadBalancerStatus.Ingress).To(Equal(others))
 	})
@@ -117,14 +118,14 @@ var _ = Describe("A server's Service", func() {
 
 	It("waits for a balancer that is being taken down, and makes another", func() {
 		apply("GameServer", "duel", spec(onBalancer, ""))
-		balance("duel", `{"ip":"192.0.2.7"}`)
+		balance(`{"ip":"192.0.2.7"}`)
 		await[v1alpha1.GameServer]("duel", beReady())
 		kubectl("patch", "service/duel", `--patch={"metadata":{"finalizers":["example.com/cleanup"]}}`)
 		kubectl("delete", "service/duel", "--wait=false")
 		await[v1alpha1.GameServer]("duel", Not(beReady()), haveCondition("ServiceReady", "False", "is being deleted"))
 		kubectl("patch", "service/duel", `--patch={"metadata":{"finalizers":null}}`)
 		await[corev1.Service]("duel", HaveField("DeletionTimestamp", BeNil()))
-		balance("duel", `{"ip":"192.0.2.8"}`)
+		balance(`{"ip":"192.0.2.8"}`)
 		await[v1alpha1.GameServer]("duel", beReady(), beAt("192.0.2.8"))
 	})
 

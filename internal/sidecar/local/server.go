@@ -65,6 +65,9 @@ func (m *manifest) setState(s *v1alpha1.GameServer, now time.Time) error {
 		}
 	}
 	holds(v1alpha1.GameServerPodReady)
+	if s.Spec.Service != nil {
+		holds(v1alpha1.GameServerServiceReady)
+	}
 	state := s.Status.State
 	s.Status.State = v1alpha1.GameServerRunning
 	switch state {
