@@ -63,7 +63,7 @@ type Configurations struct {
 	// +required
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=128
-	// +kubebuilder:validation:XValidation:rule="!(self in ['Ready', 'PodReady', 'ProbeFailure', 'PodOutdated', 'Shutdown', 'Unhealthy', 'SidecarForbidden', 'NodeLeaving', 'Evictable'])",message="this name is one of Squadron's own conditions"
+	// +kubebuilder:validation:XValidation:rule="!(self in ['Ready', 'PodReady', 'ProbeFailure', 'PodOutdated', 'Shutdown', 'Unhealthy', 'SidecarForbidden', 'NodeLeaving', 'Evictable', 'ServiceReady'])",message="this name is one of Squadron's own conditions"
 	Name *string `json:"name,omitempty"`
 
 	// Type is when the hook is called. A ReadinessWebhook is called while the game runs. A

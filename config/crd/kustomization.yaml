@@ -6,5 +6,6 @@ labels:
 resources:
   - bases/carrier.ocgi.dev_gameservers.yaml
   - bases/carrier.ocgi.dev_gameserversets.yaml
+  - bases/carrier.ocgi.dev_squadautoscalers.yaml
   - bases/carrier.ocgi.dev_squads.yaml
   - bases/carrier.ocgi.dev_webhookconfigurations.yaml

@@ -51,10 +51,10 @@ spec:
       message: of the status, a sidecar may change only conditions, counters, lists and allocation
       reason: Forbidden
     - expression: >-
-        ['PodReady', 'PodOutdated', 'SidecarForbidden'].all(name,
+        ['PodReady', 'PodOutdated', 'SidecarForbidden', 'NodeLeaving', 'Evictable', 'ServiceReady'].all(name,
           variables.old.status.?conditions.orValue([]).filter(c, c.type == name) ==
           variables.new.status.?conditions.orValue([]).filter(c, c.type == name))
-      message: a sidecar may not change the conditions PodReady, PodOutdated and SidecarForbidden
+      message: a sidecar may not change the conditions that the manager keeps, such as PodReady
       reason: Forbidden
     # An allocation's labels and annotations count as the server's own.
     - expression: >-

@@ -67,7 +67,8 @@ var _ = Describe("A Pod", func() {
 	It("adds its scheduling to the template's affinity", func() {
 		built := pod.Build(serverOf("affinity: {podAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1}]}}, "+game("")), nil)
 		Expect(built.Spec.Affinity.PodAffinity.PreferredDuringSchedulingIgnoredDuringExecution).To(Equal(parse[[]corev1.WeightedPodAffinityTerm](
-			"[{weight: 1}, {weight: 100, podAffinityTerm: {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {carrier.ocgi.dev/role: gameserver}}}}]")))
+			"[{weight: 1}, {weight: 100, podAffinityTerm: {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {carrier.ocgi.dev/role: gameserver}, " +
+				"matchExpressions: [{key: carrier.ocgi.dev/soft-spread, operator: DoesNotExist}]}}}]")))
 	})
 
 	const (

@@ -43,8 +43,8 @@ type rooms struct {
 }
 
 func loadOf(server *v1alpha1.GameServer) (l load) {
-	// Its set is about to delete such a server, and fill its place.
-	if !server.IsLive() || server.IsFinished() || server.IsRetiring() && !server.IsProtected() {
+	// Its set fills the place of such a server.
+	if !server.IsLive() || server.IsDisplaced() || server.IsFinished() || server.IsRetiring() && !server.IsProtected() {
 		return l
 	}
 	switch inService := server.InService(); {

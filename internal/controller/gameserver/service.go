@@ -22,8 +22,6 @@ import (
 const (
 	// reclaimPorts is how long a lost Service's node ports are asked for again, before any will do.
 	reclaimPorts = 10 * time.Second
-	// nameRecheck paces the looks at a Service that is in the way. The cache hears only of our own.
-	nameRecheck = 5 * time.Second
 )
 
 func serverOfService(_ context.Context, object client.Object) []reconcile.Request {

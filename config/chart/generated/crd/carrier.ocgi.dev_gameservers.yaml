@@ -346,8 +346,8 @@ spec:
                     portPolicy:
                       description: |-
                         PortPolicy is how players reach the port. Dynamic takes a host port from the manager's range.
-                        Static uses the given one. LoadBalancer leaves it to another controller, and is the default
-                        unless a host port is given.
+                        Static uses the given one. LoadBalancer leaves it to the server's service, or to another
+                        controller, and is the default unless a host port is given.
                       enum:
                       - Static
                       - Dynamic
@@ -442,6 +442,79 @@ spec:
                 x-kubernetes-validations:
                 - message: grpcPort and httpPort must differ
                   rule: self.?grpcPort.orValue(9357) != self.?httpPort.orValue(9358)
+              service:
+                description: |-
+                  Service gives the server a Service of its own, for the ports whose policy is LoadBalancer. The
+                  server is not ready until that has an address.
+                properties:
+                  allocateLoadBalancerNodePorts:
+                    description: |-
+                      AllocateLoadBalancerNodePorts can be false for a balancer that sends straight to Pods, which
+                      saves the cluster's node ports. The default is true.
+                    type: boolean
+                  annotations:
+                    additionalProperties:
+                      type: string
+                    description: Annotations go on the Service.
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: an annotation's key must be a qualified name, such
+                        as example.com/tier
+                      rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
+                  externalTrafficPolicy:
+                    default: Local
+                    description: ExternalTrafficPolicy is Local, under which a match
+                      depends on no node but its own, or Cluster.
+                    enum:
+                    - Local
+                    - Cluster
+                    type: string
+                  labels:
+                    additionalProperties:
+                      maxLength: 63
+                      pattern: ^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$
+                      type: string
+                    description: Labels go on the Service.
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: a label's key must be a qualified name, such as example.com/tier
+                      rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
+                  loadBalancerClass:
+                    description: LoadBalancerClass chooses the balancer's controller.
+                      The default is the cluster's.
+                    maxLength: 317
+                    type: string
+                    x-kubernetes-validations:
+                    - message: loadBalancerClass must be a qualified name, such as
+                        example.com/edge
+                      rule: '!format.qualifiedName().validate(self).hasValue()'
+                  loadBalancerSourceRanges:
+                    description: LoadBalancerSourceRanges are the networks that may
+                      connect. The default is all.
+                    items:
+                      maxLength: 49
+                      type: string
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-validations:
+                    - message: a source range must be a CIDR, such as 192.0.2.0/24
+                      rule: self.all(network, isCIDR(network))
+                  type:
+                    default: LoadBalancer
+                    description: Type is LoadBalancer or NodePort.
+                    enum:
+                    - LoadBalancer
+                    - NodePort
+                    type: string
+                type: object
+                x-kubernetes-map-type: atomic
+                x-kubernetes-validations:
+                - message: loadBalancerClass, loadBalancerSourceRanges and allocateLoadBalancerNodePorts
+                    need type LoadBalancer
+                  rule: self.type == 'LoadBalancer' || !(has(self.loadBalancerClass)
+                    || has(self.loadBalancerSourceRanges) || has(self.allocateLoadBalancerNodePorts))
               template:
                 description: |-
                   Template is the Pod that runs the game; see "kubectl explain pod". Once the Pod exists, only
@@ -4126,12 +4199,53 @@ spec:
             - message: a server's sdkServer cannot be changed
               rule: has(self.sdkServer) == has(oldSelf.sdkServer) && (!has(self.sdkServer)
                 || self.sdkServer == oldSelf.sdkServer)
+            - message: a server's service cannot be changed
+              rule: has(self.service) == has(oldSelf.service) && (!has(self.service)
+                || self.service.type == oldSelf.service.type && self.service.externalTrafficPolicy
+                == oldSelf.service.externalTrafficPolicy)
+            - message: a server's service cannot be changed
+              rule: '!has(self.service) || !has(oldSelf.service) || (has(self.service.loadBalancerClass)
+                == has(oldSelf.service.loadBalancerClass) && (!has(self.service.loadBalancerClass)
+                || self.service.loadBalancerClass == oldSelf.service.loadBalancerClass))'
+            - message: a server's service cannot be changed
+              rule: '!has(self.service) || !has(oldSelf.service) || (has(self.service.allocateLoadBalancerNodePorts)
+                == has(oldSelf.service.allocateLoadBalancerNodePorts) && (!has(self.service.allocateLoadBalancerNodePorts)
+                || self.service.allocateLoadBalancerNodePorts == oldSelf.service.allocateLoadBalancerNodePorts))'
+            - message: a server's service cannot be changed
+              rule: '!has(self.service) || !has(oldSelf.service) || (has(self.service.annotations)
+                && has(oldSelf.service.annotations) ? self.service.annotations ==
+                oldSelf.service.annotations : (has(self.service.annotations) ? size(self.service.annotations)
+                : 0) + (has(oldSelf.service.annotations) ? size(oldSelf.service.annotations)
+                : 0) == 0)'
+            - message: a server's service cannot be changed
+              rule: '!has(self.service) || !has(oldSelf.service) || (has(self.service.labels)
+                && has(oldSelf.service.labels) ? self.service.labels == oldSelf.service.labels
+                : (has(self.service.labels) ? size(self.service.labels) : 0) + (has(oldSelf.service.labels)
+                ? size(oldSelf.service.labels) : 0) == 0)'
+            - message: a server's service cannot be changed
+              rule: '!has(self.service) || !has(oldSelf.service) || (has(self.service.loadBalancerSourceRanges)
+                && has(oldSelf.service.loadBalancerSourceRanges) ? self.service.loadBalancerSourceRanges
+                == oldSelf.service.loadBalancerSourceRanges : (has(self.service.loadBalancerSourceRanges)
+                ? size(self.service.loadBalancerSourceRanges) : 0) + (has(oldSelf.service.loadBalancerSourceRanges)
+                ? size(oldSelf.service.loadBalancerSourceRanges) : 0) == 0)'
             - message: container must name one of template.spec.containers
               rule: '!has(self.container) || self.template.spec.containers.exists(c,
                 c.name == self.container)'
             - message: 'health needs the sidecar: remove health or sdkServer.disabled'
               rule: '!has(self.health) || self.health.?disabled.orValue(false) ||
                 !self.?sdkServer.?disabled.orValue(false)'
+            - message: service needs a port whose portPolicy is LoadBalancer
+              rule: '!has(self.service) || has(self.ports) && self.ports.exists(p,
+                p.?portPolicy.orValue(has(p.hostPort) || has(p.hostPortRange) ? ''Static''
+                : ''LoadBalancer'') == ''LoadBalancer'')'
+            - message: a port that the service serves takes no hostPort or hostPortRange
+              rule: '!has(self.service) || !has(self.ports) || self.ports.all(p, p.?portPolicy.orValue(''Static'')
+                != ''LoadBalancer'' || !(has(p.hostPort) || has(p.hostPortRange)))'
+            - message: a service can serve at most 100 ports
+              rule: '!has(self.service) || !has(self.ports) || self.ports.map(p, p.?portPolicy.orValue(has(p.hostPort)
+                || has(p.hostPortRange) ? ''Static'' : ''LoadBalancer'') == ''LoadBalancer'',
+                has(p.containerPortRange) ? p.containerPortRange.maxPort - p.containerPortRange.minPort
+                + 1 : 1).sum() <= 100'
           status:
             default: {}
             description: Status is the server as last seen.
@@ -4341,13 +4455,18 @@ spec:
                     type: string
                   ingress:
                     description: |-
-                      Ingress lists the addresses. Squadron keeps one entry for the host ports, and leaves the
-                      entries of other controllers alone.
+                      Ingress lists the addresses. Squadron keeps the entries for the server's Service and its host
+                      ports, and leaves those of other controllers alone.
                     items:
                       description: LoadBalancerIngress is an address and its ports.
                       properties:
+                        hostname:
+                          description: Hostname is the DNS name of the Service's balancer,
+                            if it has one.
+                          type: string
                         ip:
-                          description: IP is the address.
+                          description: IP is the address. It is a DNS name if the
+                            node or the balancer has no other.
                           type: string
                         ports:
                           description: Ports are the ports at that address.
@@ -4425,6 +4544,10 @@ spec:
                             type: object
                           maxItems: 256
                           type: array
+                        service:
+                          description: Service names the server's Service, on the
+                            entries that Squadron keeps for it.
+                          type: string
                       type: object
                     maxItems: 256
                     type: array

@@ -516,8 +516,8 @@ spec:
                             portPolicy:
                               description: |-
                                 PortPolicy is how players reach the port. Dynamic takes a host port from the manager's range.
-                                Static uses the given one. LoadBalancer leaves it to another controller, and is the default
-                                unless a host port is given.
+                                Static uses the given one. LoadBalancer leaves it to the server's service, or to another
+                                controller, and is the default unless a host port is given.
                               enum:
                               - Static
                               - Dynamic
@@ -614,6 +614,80 @@ spec:
                         x-kubernetes-validations:
                         - message: grpcPort and httpPort must differ
                           rule: self.?grpcPort.orValue(9357) != self.?httpPort.orValue(9358)
+                      service:
+                        description: |-
+                          Service gives the server a Service of its own, for the ports whose policy is LoadBalancer. The
+                          server is not ready until that has an address.
+                        properties:
+                          allocateLoadBalancerNodePorts:
+                            description: |-
+                              AllocateLoadBalancerNodePorts can be false for a balancer that sends straight to Pods, which
+                              saves the cluster's node ports. The default is true.
+                            type: boolean
+                          annotations:
+                            additionalProperties:
+                              type: string
+                            description: Annotations go on the Service.
+                            maxProperties: 64
+                            type: object
+                            x-kubernetes-validations:
+                            - message: an annotation's key must be a qualified name,
+                                such as example.com/tier
+                              rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
+                          externalTrafficPolicy:
+                            default: Local
+                            description: ExternalTrafficPolicy is Local, under which
+                              a match depends on no node but its own, or Cluster.
+                            enum:
+                            - Local
+                            - Cluster
+                            type: string
+                          labels:
+                            additionalProperties:
+                              maxLength: 63
+                              pattern: ^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$
+                              type: string
+                            description: Labels go on the Service.
+                            maxProperties: 64
+                            type: object
+                            x-kubernetes-validations:
+                            - message: a label's key must be a qualified name, such
+                                as example.com/tier
+                              rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
+                          loadBalancerClass:
+                            description: LoadBalancerClass chooses the balancer's
+                              controller. The default is the cluster's.
+                            maxLength: 317
+                            type: string
+                            x-kubernetes-validations:
+                            - message: loadBalancerClass must be a qualified name,
+                                such as example.com/edge
+                              rule: '!format.qualifiedName().validate(self).hasValue()'
+                          loadBalancerSourceRanges:
+                            description: LoadBalancerSourceRanges are the networks
+                              that may connect. The default is all.
+                            items:
+                              maxLength: 49
+                              type: string
+                            maxItems: 64
+                            type: array
+                            x-kubernetes-validations:
+                            - message: a source range must be a CIDR, such as 192.0.2.0/24
+                              rule: self.all(network, isCIDR(network))
+                          type:
+                            default: LoadBalancer
+                            description: Type is LoadBalancer or NodePort.
+                            enum:
+                            - LoadBalancer
+                            - NodePort
+                            type: string
+                        type: object
+                        x-kubernetes-map-type: atomic
+                        x-kubernetes-validations:
+                        - message: loadBalancerClass, loadBalancerSourceRanges and
+                            allocateLoadBalancerNodePorts need type LoadBalancer
+                          rule: self.type == 'LoadBalancer' || !(has(self.loadBalancerClass)
+                            || has(self.loadBalancerSourceRanges) || has(self.allocateLoadBalancerNodePorts))
                       template:
                         description: |-
                           Template is the Pod that runs the game; see "kubectl explain pod". Once the Pod exists, only
@@ -4284,6 +4358,21 @@ spec:
                     - message: 'health needs the sidecar: remove health or sdkServer.disabled'
                       rule: '!has(self.health) || self.health.?disabled.orValue(false)
                         || !self.?sdkServer.?disabled.orValue(false)'
+                    - message: service needs a port whose portPolicy is LoadBalancer
+                      rule: '!has(self.service) || has(self.ports) && self.ports.exists(p,
+                        p.?portPolicy.orValue(has(p.hostPort) || has(p.hostPortRange)
+                        ? ''Static'' : ''LoadBalancer'') == ''LoadBalancer'')'
+                    - message: a port that the service serves takes no hostPort or
+                        hostPortRange
+                      rule: '!has(self.service) || !has(self.ports) || self.ports.all(p,
+                        p.?portPolicy.orValue(''Static'') != ''LoadBalancer'' || !(has(p.hostPort)
+                        || has(p.hostPortRange)))'
+                    - message: a service can serve at most 100 ports
+                      rule: '!has(self.service) || !has(self.ports) || self.ports.map(p,
+                        p.?portPolicy.orValue(has(p.hostPort) || has(p.hostPortRange)
+                        ? ''Static'' : ''LoadBalancer'') == ''LoadBalancer'', has(p.containerPortRange)
+                        ? p.containerPortRange.maxPort - p.containerPortRange.minPort
+                        + 1 : 1).sum() <= 100'
                 required:
                 - spec
                 type: object

@@ -139,7 +139,7 @@ spec:
                   - message: this name is one of Squadron's own conditions
                     rule: '!(self in [''Ready'', ''PodReady'', ''ProbeFailure'', ''PodOutdated'',
                       ''Shutdown'', ''Unhealthy'', ''SidecarForbidden'', ''NodeLeaving'',
-                      ''Evictable''])'
+                      ''Evictable'', ''ServiceReady''])'
                 periodSeconds:
                   default: 5
                   description: PeriodSeconds is the time between calls. 0 means the

@@ -16,6 +16,7 @@ rules:
   - ""
   resources:
   - pods
+  - services
   verbs:
   - create
   - delete
@@ -72,6 +73,22 @@ rules:
 - apiGroups:
   - carrier.ocgi.dev
   resources:
+  - squadautoscalers
+  - webhookconfigurations
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - carrier.ocgi.dev
+  resources:
+  - squadautoscalers/status
+  verbs:
+  - patch
+  - update
+- apiGroups:
+  - carrier.ocgi.dev
+  resources:
   - squads
   verbs:
   - get
@@ -81,11 +98,9 @@ rules:
 - apiGroups:
   - carrier.ocgi.dev
   resources:
-  - webhookconfigurations
+  - squads/scale
   verbs:
-  - get
-  - list
-  - watch
+  - patch
 - apiGroups:
   - events.k8s.io
   resources:
