@@ -167,9 +167,7 @@ func (w *world) checkAtRest() {
 	onTemplate := w.count(func(s *v1alpha1.GameServer) bool {
 		return s.IsLive() && s.Spec.Template.Spec.Containers[0].Image == image
 	})
-	allGood := !slices.ContainsFunc(w.sets.truth.all, func(set *v1alpha1.GameServerSet) bool {
-		return set.Spec.Replicas > 0 && isBad(set.Spec.Template.Spec.Template.Spec.Containers[0].Image)
-	})
+	allGood := w.runsOnlyGoodBuilds()
 	available := w.count((*v1alpha1.GameServer).IsServing)
 	switch reason := squad.Status.Condition(v1alpha1.SquadReady).Reason; {
 	case len(w.sets.truth.all) == 0:
@@ -178,13 +176,19 @@ func (w *world) checkAtRest() {
 	case spec.Paused:
 	case rollout.Abort != nil && allGood && onTemplate > 0:
 		w.fail("%d servers of an aborted revision remain", onTemplate)
-	case reason == "AtThreshold" && onTemplate != min(wanted, resolve(thresholdOf(spec), wanted, math.Ceil)):
+	case allGood && reason == "AtThreshold" && onTemplate != min(wanted, resolve(thresholdOf(spec), wanted, math.Ceil)):
 		w.fail("%d servers run the new template at a threshold of %s", onTemplate, thresholdOf(spec))
 	case allGood && !slices.Contains([]string{"Ready", "AtThreshold", "AwaitingPromotion", "RolloutAborted", "CannotUpdateInPlace"}, reason):
 		w.fail("the Squad came to rest as %s", reason)
 	case isBad(image) && onTemplate > 0 && rollout.Fallback != "" && rollout.CompletedAt == nil && *spec.Strategy.AbortOnFailure && rollout.Abort == nil:
 		w.fail("a bad build was not aborted (%s)", reason)
 	}
+}
+
+func (w *world) runsOnlyGoodBuilds() bool {
+	return !slices.ContainsFunc(w.sets.truth.all, func(set *v1alpha1.GameServerSet) bool {
+		return set.Spec.Replicas > 0 && isBad(set.Spec.Template.Spec.Template.Spec.Containers[0].Image)
+	})
 }
 
 func isBad(image string) bool { return buildOf(image) == hanging || buildOf(image) == crashing }

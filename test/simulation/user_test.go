@@ -23,7 +23,10 @@ func (w *world) run() {
 	}
 	w.runFor(w.upTo(2 * time.Minute))
 	w.faults = false
-	w.runFor(time.Hour)
+	// A crashing build never falls quiet, and a large fleet that rolls one server at a time takes hours.
+	if w.runFor(time.Hour); w.runsOnlyGoodBuilds() {
+		w.runFor(6 * time.Hour)
+	}
 	w.checkAtRest()
 
 	w.edit(func(squad *v1alpha1.Squad) string {
@@ -138,10 +141,6 @@ func (w *world) newStrategy(squad *v1alpha1.Squad) string {
 			v1alpha1.CreateFirstGameServerStrategyType, v1alpha1.DeleteFirstGameServerStrategyType, v1alpha1.InplaceGameServerStrategyType)},
 		InplaceUpdate:  &v1alpha1.InplaceUpdateSquad{Steps: steps},
 		AbortOnFailure: new(w.chance(85)),
-	}
-	// A rollout of one server at a time is as well tested on a small fleet, and takes hours on a large.
-	if squad.Spec.Replicas > 30 && s.RollingUpdate.MaxSurge.Type == intstr.Int {
-		s.RollingUpdate.MaxSurge = new(intstr.FromString("10%"))
 	}
 	w.mixed = true
 	return fmt.Sprintf("%s (surge %s, unavailable %s, canary %s, %d steps, abort %t), %s", s.Type, s.RollingUpdate.MaxSurge,
