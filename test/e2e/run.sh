@@ -6,7 +6,7 @@ cd "$(dirname "$0")/../.."
 tests=(bin/e2e.test -test.v -test.timeout=0 -ginkgo.v -ginkgo.timeout=20m "$@")
 [[ -n ${CLUSTER:-} ]] || exec "${tests[@]}"
 
-CLUSTER_BIN=${CLUSTER_BIN:-$(hack/assets.sh)}
+CLUSTER_BIN=${CLUSTER_BIN:-$(test/e2e/assets.sh)}
 # Always a new folder, so that "down" cannot remove a cluster that was there before.
 scratch=$(mktemp -d)
 export CLUSTER_BIN CLUSTER_DIR=$scratch/cluster

@@ -7,6 +7,7 @@ package e2e_test
 import (
 	"context"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -52,9 +53,10 @@ var _ = BeforeSuite(func() {
 		"these tests end by removing Squadron and every game, so they refuse a cluster that already has it")
 	DeferCleanup(func() {
 		kubectl("delete", "namespaces", "--selector", testLabel)
-		if kubectl("get", "namespace", home, "--ignore-not-found") != "" {
+		if strings.Contains(kubectl("get", "crds", "--output=name"), "squads.carrier.ocgi.dev") {
 			removeFully()
 		}
+		kubectl("delete", "namespace", home, "--ignore-not-found")
 	})
 	create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
 		Name: home, Labels: map[string]string{"pod-security.kubernetes.io/enforce": "restricted"},
