@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -29,7 +30,7 @@ func (r *Reconciler) act(ctx context.Context, seen Observation, steps Steps, not
 		for _, server := range servers {
 			group.Go(func() error {
 				if err := r.writes.Write(owner, server, func() error { return write(server) }); inflight.IgnoreStale(err) != nil {
-					return fmt.Errorf("%s a server: %w", doing, err)
+					return failedWrite(doing, server.Name, err)
 				}
 				return nil
 			})
@@ -81,8 +82,14 @@ func (r *Reconciler) create(ctx context.Context, seen Observation, count int, no
 			mu.Lock()
 			defer mu.Unlock()
 			notes.unanswered = append(notes.unanswered, name)
-			return fmt.Errorf("creating a server: %w", err)
+			return failedWrite("creating", name, err)
 		})
 	}
 	return group.Wait()
+}
+
+// failedWrite leaves out the server's name. Which write fails first is chance, and a message that changed
+// with it would be stored each time, which wakes the set and so defeats its back-off.
+func failedWrite(doing, name string, err error) error {
+	return fmt.Errorf("%s a server: %s", doing, strings.ReplaceAll(err.Error(), name, "*"))
 }
