@@ -148,7 +148,7 @@ const (
 	GameServerSetInvalidSelector   GameServerSetConditionType = "InvalidSelector"
 )
 
-// ReasonServersFailing, on ReplicaFailure, means that the template's servers keep failing.
+// ReasonServersFailing on ReplicaFailure means that the template's servers keep failing.
 const ReasonServersFailing = "ServersFailing"
 
 // GameServerSetCondition is one fact about a set.

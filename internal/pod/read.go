@@ -43,22 +43,29 @@ func Trouble(pod *corev1.Pod) Cause {
 		return Cause{c.Reason, cmp.Or(c.Message, c.Reason)}
 	}
 	for container := range allStatuses(pod) {
-		waiting, exit := cmp.Or(container.State.Waiting, &corev1.ContainerStateWaiting{}), LastExit(container)
-		crashed := exit != nil && exit.ExitCode != 0
-		backingOff := waiting.Reason == "CrashLoopBackOff"
-		switch {
-		case container.RestartCount >= 2 && crashed && (backingOff || container.State.Terminated != nil):
-			return Cause{v1alpha1.ReasonCrashLoop, ExitCause(container.Name, exit).Message + ", and keeps crashing"}
-		case container.RestartCount >= 2 && exit == nil && backingOff:
-			return Cause{v1alpha1.ReasonCrashLoop, "container " + container.Name + " keeps crashing"}
-		case exit != nil && (backingOff || crashed && container.State.Terminated != nil):
-			return ExitCause(container.Name, exit)
-		// The kubelet alternates between these two, which would cost a write each time.
-		case waiting.Reason == "ErrImagePull" || waiting.Reason == "ImagePullBackOff":
-			return Cause{"ImagePullBackOff", fmt.Sprintf("container %s cannot pull image %s (ImagePullBackOff)", container.Name, container.Image)}
-		case waiting.Reason != "" && waiting.Reason != "ContainerCreating" && waiting.Reason != "PodInitializing":
-			return Cause{waiting.Reason, fmt.Sprintf("container %s cannot start (%s): %s", container.Name, waiting.Reason, waiting.Message)}
+		if cause := containerTrouble(container); cause.Reason != "" {
+			return cause
 		}
+	}
+	return Cause{}
+}
+
+func containerTrouble(container *corev1.ContainerStatus) Cause {
+	waiting, exit := cmp.Or(container.State.Waiting, &corev1.ContainerStateWaiting{}), LastExit(container)
+	crashed := exit != nil && exit.ExitCode != 0
+	backingOff := waiting.Reason == "CrashLoopBackOff"
+	switch {
+	case container.RestartCount >= 2 && crashed && (backingOff || container.State.Terminated != nil):
+		return Cause{v1alpha1.ReasonCrashLoop, ExitCause(container.Name, exit).Message + ", and keeps crashing"}
+	case container.RestartCount >= 2 && exit == nil && backingOff:
+		return Cause{v1alpha1.ReasonCrashLoop, "container " + container.Name + " keeps crashing"}
+	case exit != nil && (backingOff || crashed && container.State.Terminated != nil):
+		return ExitCause(container.Name, exit)
+	// The kubelet alternates between these two, which would cost a write each time.
+	case waiting.Reason == "ErrImagePull" || waiting.Reason == "ImagePullBackOff":
+		return Cause{"ImagePullBackOff", fmt.Sprintf("container %s cannot pull image %s (ImagePullBackOff)", container.Name, container.Image)}
+	case waiting.Reason != "" && waiting.Reason != "ContainerCreating" && waiting.Reason != "PodInitializing":
+		return Cause{waiting.Reason, fmt.Sprintf("container %s cannot start (%s): %s", container.Name, waiting.Reason, waiting.Message)}
 	}
 	return Cause{}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 var _ = Describe("Publishing", func() {
-	type status = *v1alpha1.LoadBalancerStatus
+	status := parse[*v1alpha1.LoadBalancerStatus]
 	const (
 		theirs = "{ip: lb, ports: [{externalPort: 443}]}"
 		ours   = `ports: [{name: game, containerPort: 7, externalPort: 100, protocol: UDP},
@@ -23,9 +23,9 @@ var _ = Describe("Publishing", func() {
 	})
 
 	DescribeTable("leaves its input as it was, and", func(before, address, after string) {
-		given := parse[status](before)
-		Expect(ports.Publish(given, &spec, mappings, address)).To(Equal(parse[status](after)))
-		Expect(given).To(Equal(parse[status](before)))
+		given := status(before)
+		Expect(ports.Publish(given, &spec, mappings, address)).To(BeComparableTo(status(after)))
+		Expect(given).To(Equal(status(before)))
 	},
 		Entry("waits for an address", "null", "", "null"),
 		Entry("makes one entry", "null", "node", "ingress: [{ip: node, "+ours+"}]"),
@@ -40,7 +40,7 @@ var _ = Describe("Publishing", func() {
 	DescribeTable("tells where the game listens", func(hostNetwork bool, declared, listening int) {
 		spec.Template.Spec.HostNetwork = hostNetwork
 		server := &v1alpha1.GameServer{Spec: spec}
-		server.Status.LoadBalancerStatus = ports.Publish(parse[status]("ingress: ["+theirs+"]"), &spec, mappings, "node")
+		server.Status.LoadBalancerStatus = ports.Publish(status("ingress: ["+theirs+"]"), &spec, mappings, "node")
 		Expect(ports.Listening(server, int32(declared))).To(BeEquivalentTo(listening))
 	},
 		Entry("on the Pod's network", false, 21, 21),

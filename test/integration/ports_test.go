@@ -14,8 +14,9 @@ import (
 	"github.com/squadron-dev/squadron/test/localcluster"
 )
 
-func hostPorts(first, last int32) func(*manager.Options) {
-	return func(o *manager.Options) { o.HostPorts = v1alpha1.PortRange{MinPort: first, MaxPort: last} }
+// hostPortsTo narrows the range of Dynamic ports, which then starts at 9000.
+func hostPortsTo(last int32) func(*manager.Options) {
+	return func(o *manager.Options) { o.HostPorts = v1alpha1.PortRange{MinPort: 9000, MaxPort: last} }
 }
 
 func ingressOf(server *v1alpha1.GameServer) []v1alpha1.LoadBalancerIngress {
@@ -63,7 +64,7 @@ var _ = Describe("Ports", func() {
 {name: video, portPolicy: Dynamic, containerPortRange: {minPort: 7050, maxPort: 7051}}]`
 
 	It("of every policy work side by side", func() {
-		restartManager(hostPorts(9000, 9004))
+		restartManager(hostPortsTo(9004))
 		server := startFleet(1, withPorts(everyKind))[0]
 		Expect(published(server)).To(ConsistOf("fixed 7100>7000/UDP", "fixed-run 7110-7111>7010-7011/TCP",
 			"both 9000>7030/TCPUDP", "voice 9001-9002>7040-7041/UDP", "video 9003-9004>7050-7051/UDP"))
@@ -74,7 +75,7 @@ var _ = Describe("Ports", func() {
 	})
 
 	It("of every policy work under hostNetwork, where the game listens on the host's", func() {
-		restartManager(hostPorts(9000, 9004))
+		restartManager(hostPortsTo(9004))
 		server := start(newServer("solo", withPorts(everyKind), withPod("hostNetwork: true")))
 		Expect(published(server)).To(ConsistOf("fixed 7100>7100/UDP", "fixed-run 7110-7111>7110-7111/TCP",
 			"both 9000>9000/TCPUDP", "voice 9001-9002>9001-9002/UDP", "video 9003-9004>9003-9004/UDP"))
@@ -82,22 +83,22 @@ var _ = Describe("Ports", func() {
 	})
 
 	It("differ from server to server, avoid Static ones, and outlast a restart of the manager", func() {
-		restartManager(hostPorts(9000, 9005))
+		restartManager(hostPortsTo(9005))
 		start(newServer("fixed", withPorts("[{containerPort: 7777, hostPort: 9001}]")))
 		startFleet(2, dynamicPort)
-		restartManager(hostPorts(9000, 9005))
+		restartManager(hostPortsTo(9005))
 		scale(5)
 		Eventually(theSquad).Should(beReady())
 		Expect(each(servers(), externalPort)).To(ConsistOf(9000, 9001, 9002, 9003, 9004, 9005))
 	})
 
 	It("serve once on each node when the range is small", func() {
-		restartManager(hostPorts(9000, 9000))
+		restartManager(hostPortsTo(9000))
 		Expect(each(startFleet(3, dynamicPort), externalPort)).To(ConsistOf(9000, 9000, 9000))
 	})
 
 	It("do not leak from servers that fail, or that are applied again", func() {
-		restartManager(hostPorts(9000, 9001))
+		restartManager(hostPortsTo(9001))
 		behave(v2, localcluster.Behavior{Crashes: true})
 		kept := externalPort(start(newServer("keeper", dynamicPort)))
 		for _, name := range []string{"first", "second", "second", "third"} {
@@ -111,7 +112,7 @@ var _ = Describe("Ports", func() {
 	})
 
 	It("stay taken while a deleted server's Pod still runs", func() {
-		restartManager(hostPorts(9000, 9001))
+		restartManager(hostPortsTo(9001))
 		behave(v2, localcluster.Behavior{Linger: forever})
 		leaving := start(newServer("leaving", dynamicPort, withImage(v2), patientPod))
 		passing := start(newServer("passing", dynamicPort))
@@ -123,7 +124,7 @@ var _ = Describe("Ports", func() {
 	})
 
 	It("that the manager's range cannot hold are reported", func() {
-		restartManager(hostPorts(9000, 9001))
+		restartManager(hostPortsTo(9001))
 		create(newSquad(1, withPorts("[{portPolicy: Dynamic, containerPortRange: {minPort: 7000, maxPort: 7002}}]")))
 		Eventually(theSquad).Should(report("ReplicaFailure=True", "spec.ports[0]", "9000-9001"))
 	})

@@ -43,10 +43,10 @@ func startFleet(replicas int32, options ...option) []*v1alpha1.GameServer {
 	return servers()
 }
 
-func remove(object client.Object, options ...client.DeleteOption) {
+func remove(object client.Object) {
 	GinkgoHelper()
 	observer.excuse(object)
-	Expect(cluster.Client.Delete(ctx, object, options...)).To(Succeed())
+	Expect(cluster.Client.Delete(ctx, object)).To(Succeed())
 }
 
 // current returns a function that reads an object afresh. One that does not exist is read as empty.

@@ -22,7 +22,7 @@ var podDeleted = ending{v1alpha1.GameServerFailed, pod.Cause{Reason: "PodDeleted
 
 // endings are the ways in which a server that has a Pod can be over. The first that applies counts.
 var endings = []func(Observation) *ending{
-	podEnded, gameEndedForGood, podIsGoing, gameLeftWhileDraining, drainedWithoutSet, nodeRefusedResize,
+	podIsGoing, podEnded, gameEndedForGood, gameLeftWhileDraining, drainedWithoutSet, nodeRefusedResize,
 }
 
 func howItEnded(seen Observation) *ending {

@@ -31,13 +31,7 @@ func forgetEarlierProcess(server *v1alpha1.GameServer, game *corev1.ContainerSta
 		return
 	}
 
-	var ended, started time.Time
-	if running != "" {
-		started = game.State.Running.StartedAt.Time
-	}
-	if ended = started; pod.LastExit(game) != nil && !pod.LastExit(game).FinishedAt.IsZero() {
-		ended = pod.LastExit(game).FinishedAt.Time
-	}
+	ended, started := restartTimes(game)
 	// An in-place update clears the gates before it ends the process, so what stands now is newer.
 	cleared := sawStart || server.IsUpdating()
 
@@ -62,6 +56,17 @@ func forgetEarlierProcess(server *v1alpha1.GameServer, game *corev1.ContainerSta
 			return isDeletableGate(server, c) || !cleared && !repeated
 		}
 	})
+}
+
+// restartTimes are when the earlier process ended and the present one, if any, started.
+func restartTimes(game *corev1.ContainerStatus) (ended, started time.Time) {
+	if game.State.Running != nil {
+		started = game.State.Running.StartedAt.Time
+	}
+	if exit := pod.LastExit(game); exit != nil && !exit.FinishedAt.IsZero() {
+		return exit.FinishedAt.Time, started
+	}
+	return started, started
 }
 
 // speaksForGame reports whether a condition ends with the game's process. Those of outside
