@@ -55,13 +55,7 @@ func forgetEarlierProcess(server *v1alpha1.GameServer, game *corev1.ContainerSta
 		return
 	}
 
-	var ended, started time.Time
-	if running != "" {
-		started = game.State.Running.StartedAt.Time
-	}
-	if ended = started; pod.LastExit(game) != nil && !pod.LastExit(game).FinishedAt.IsZero() {
-		ended = pod.LastExit(game).FinishedAt.Time
-	}
+	ended, started := restartTimes(game)
 	server.Status.LastRestart = restartAt(cmp.Or(ended, now), started)
 	forgetHoldings(server)
 	forgetConditions(server, ended, started, sawEnd, sawStart)
@@ -120,6 +114,17 @@ func forgetHoldings(server *v1alpha1.GameServer) {
 	}
 	maps.DeleteFunc(status.Counters, func(_ string, c v1alpha1.CounterStatus) bool { return isOld(c.LastGameWrite) })
 	maps.DeleteFunc(status.Lists, func(_ string, l v1alpha1.ListStatus) bool { return isOld(l.LastGameWrite) })
+}
+
+// restartTimes are when the earlier process ended and the present one, if any, started.
+func restartTimes(game *corev1.ContainerStatus) (ended, started time.Time) {
+	if game.State.Running != nil {
+		started = game.State.Running.StartedAt.Time
+	}
+	if exit := pod.LastExit(game); exit != nil && !exit.FinishedAt.IsZero() {
+		return exit.FinishedAt.Time, started
+	}
+	return started, started
 }
 
 // speaksForGame reports whether a condition ends with the game's process. Those of outside
