@@ -30,3 +30,5 @@ http:
     - {selector: agones.dev.sdk.beta.SDK.UpdateList, patch: "/v1beta1/lists/{list.name}", body: "list"}
     - {selector: agones.dev.sdk.beta.SDK.AddListValue, post: "/v1beta1/lists/{name}:addValue", body: "*"}
     - {selector: agones.dev.sdk.beta.SDK.RemoveListValue, post: "/v1beta1/lists/{name}:removeValue", body: "*"}
+
+    - {selector: allocation.AllocationService.Allocate, post: "/gameserverallocation", body: "*"}

@@ -47,6 +47,11 @@ const (
 	MaxReplicasAnnotation = KeyPrefix + "max-replicas"
 	// InplaceUpdatedAnnotation is "true" on a server that has been updated in place.
 	InplaceUpdatedAnnotation = KeyPrefix + "inplace-updated"
+	// CopiedAllocationAnnotation is the ID of the last allocation whose labels and annotations were
+	// copied to the server's own.
+	CopiedAllocationAnnotation = KeyPrefix + "copied-allocation"
+	// FenceAnnotation is changed on a server to rule out a write that a stalled manager may still make.
+	FenceAnnotation = KeyPrefix + "fence"
 )
 
 // LoadBalancerReadyGate is the readiness gate that a load balancer's controller sets.
