@@ -20,8 +20,8 @@ help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 .PHONY: build
-build: ## Build the commands and the example game into bin/.
-	go build -o bin/ ./cmd/... ./hack/example-game
+build: ## Build the commands and the examples into bin/.
+	go build -o bin/ ./cmd/... ./hack/example-game ./hack/example-matchmaker
 
 .PHONY: demo
 demo: build ## Tour a local control plane with simulated nodes. EXIT=1 stops after the tour.

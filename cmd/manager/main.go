@@ -50,6 +50,7 @@ func run() error {
 	})
 	minPort := flag.Uint("min-port", uint(manager.DefaultHostPorts.MinPort), "First host port for the Dynamic policy.")
 	maxPort := flag.Uint("max-port", uint(manager.DefaultHostPorts.MaxPort), "Last host port for the Dynamic policy.")
+	bindAllocatorFlags(&options.Allocator)
 	logs := zap.Options{StacktraceLevel: zapcore.PanicLevel}
 	logs.BindFlags(flag.CommandLine)
 	flag.Parse()
@@ -63,6 +64,11 @@ func run() error {
 	config, err := ctrl.GetConfig()
 	if err != nil {
 		return fmt.Errorf("finding the cluster: %w", err)
+	}
+	if options.Allocator.Namespace == "" {
+		if options.Allocator.Namespace, err = ownNamespace(); err != nil {
+			return fmt.Errorf("finding the manager's namespace: %w", err)
+		}
 	}
 	ctx := ctrl.SetupSignalHandler()
 	mgr, err := manager.New(ctx, config, options)

@@ -14,10 +14,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/allocator"
 	"github.com/squadron-dev/squadron/internal/controller/autoscaler"
 	"github.com/squadron-dev/squadron/internal/controller/fixture"
 	"github.com/squadron-dev/squadron/internal/controller/gameserver"
 	"github.com/squadron-dev/squadron/internal/controller/gameserverset"
+	"github.com/squadron-dev/squadron/internal/controller/matchdata"
 	"github.com/squadron-dev/squadron/internal/controller/node"
 	"github.com/squadron-dev/squadron/internal/controller/probes"
 	"github.com/squadron-dev/squadron/internal/controller/rights"
@@ -33,6 +35,8 @@ import (
 type Options struct {
 	// Runtime holds controller-runtime's own settings. Its scheme and cache are set here.
 	Runtime ctrl.Options
+	// Allocator configures the allocation service. The zero value turns it off.
+	Allocator allocator.Options
 	// HostPorts is the range from which Dynamic ports are taken.
 	HostPorts v1alpha1.PortRange
 	// Namespaces are those in which to run games. Empty means all.
@@ -77,6 +81,9 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 	if err := index.Register(ctx, mgr.GetFieldIndexer()); err != nil {
 		return nil, fmt.Errorf("indexing the cache (are the CRDs installed?): %w", err)
 	}
+	if err := allocator.Setup(ctx, mgr, options.Allocator); err != nil {
+		return nil, fmt.Errorf("allocator: %w", err)
+	}
 
 	cached, live := mgr.GetClient(), mgr.GetAPIReader()
 	fixtures := fixture.NewKeeper(cached)
@@ -87,6 +94,7 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 		fixtures.SetupWithManager(mgr),
 		(&rights.Reconciler{Client: cached}).SetupWithManager(mgr),
 		(&node.Reconciler{Client: cached, Live: live}).SetupWithManager(mgr),
+		(&matchdata.Reconciler{Client: cached}).SetupWithManager(mgr),
 		(&sweeper.Reconciler{Client: cached, Live: live}).SetupWithManager(mgr),
 		(&probes.Reconciler{Client: cached, Dial: options.Dial}).SetupWithManager(ctx, mgr),
 		(&autoscaler.Reconciler{Client: cached, Dial: options.Dial}).SetupWithManager(mgr),

@@ -49,7 +49,9 @@ func (ns *namespace) choose(r *request.Request, selector *request.Selector, leew
 		v = newView(selector.Class, by, candidates)
 		defer v.close()
 	}
-	suits := func(e *entry) bool { return r.Suits(selector, e.server) && !slices.Contains(leeway.Shun, e.server.Name) }
+	suits := func(e *entry) bool {
+		return r.Suits(selector, e.server) && !slices.Contains(leeway.Shun, e.server.Name)
+	}
 	for e := range v.all {
 		if best != nil && (e.tier != best.tier || leeway.Skip < 0 || selector.Allocated) {
 			break

@@ -3,6 +3,7 @@ package stock
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,21 +17,22 @@ import (
 type squad struct {
 	// lead names the set whose servers go first, if any do.
 	lead string
-	// model is a server as the Squad would make it now.
+	// model is as much of a new server as a request can select by.
 	model *v1alpha1.GameServer
 }
 
-// PutSquad adds or replaces a Squad.
-func (x *Index) PutSquad(in *v1alpha1.Squad) {
+// PutSquad adds or replaces a Squad, and reports whether that may change what SquadsFor says.
+func (x *Index) PutSquad(in *v1alpha1.Squad) bool {
 	rollout := &in.Status.Rollout
 	set := rollout.Set
 	if rollout.Abort != nil {
 		set = rollout.Fallback
 	}
 	lineage := map[string]string{v1alpha1.SquadLabel: in.Name, v1alpha1.GameServerSetLabel: set}
+	spec := &in.Spec.Template.Spec
 	next := &squad{model: &v1alpha1.GameServer{
 		ObjectMeta: metav1.ObjectMeta{Labels: inherit.Keys(in.Labels, in.Spec.Template.Labels, lineage)},
-		Spec:       in.Spec.Template.Spec,
+		Spec:       v1alpha1.GameServerSpec{Counters: spec.Counters, Lists: spec.Lists, Players: spec.Players},
 	}}
 	// A strategy with a threshold is a trial of the new revision, which must get its share and no more.
 	if kind := in.Spec.Strategy.Type; kind != v1alpha1.CanaryUpdateSquadStrategyType && kind != v1alpha1.InplaceUpdateSquadStrategyType {
@@ -42,6 +44,7 @@ func (x *Index) PutSquad(in *v1alpha1.Squad) {
 	if old == nil || old.lead != next.lead {
 		x.rankAgain(ns, in.Name)
 	}
+	return old == nil || !reflect.DeepEqual(old.model, next.model)
 }
 
 // RemoveSquad forgets a Squad.

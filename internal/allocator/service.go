@@ -1,0 +1,127 @@
+package allocator
+
+import (
+	"context"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"strings"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/credentials"
+	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/peer"
+	grpcstatus "google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/wrapperspb"
+	"k8s.io/apimachinery/pkg/api/validation"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/agones"
+	"github.com/squadron-dev/squadron/internal/allocator/access"
+	pb "github.com/squadron-dev/squadron/internal/allocator/allocationpb"
+	"github.com/squadron-dev/squadron/internal/allocator/desk"
+	"github.com/squadron-dev/squadron/internal/allocator/request"
+	"github.com/squadron-dev/squadron/internal/status"
+)
+
+var errInvalid = errors.New("invalid request")
+
+// errorCodes are Agones', where it has the error. Any other is trouble with the API server.
+var errorCodes = map[error]codes.Code{
+	errInvalid:                codes.InvalidArgument,
+	desk.ErrUnknown:           codes.InvalidArgument,
+	access.ErrUnauthenticated: codes.Unauthenticated,
+	access.ErrForbidden:       codes.PermissionDenied,
+	desk.ErrNoServer:          codes.ResourceExhausted,
+	desk.ErrCrowded:           codes.ResourceExhausted,
+	desk.ErrRefused:           codes.Internal,
+	desk.ErrClosing:           codes.Unavailable,
+}
+
+type service struct {
+	pb.UnimplementedAllocationServiceServer
+	gate *access.Gate
+	desk *desk.Desk
+}
+
+func (s *service) Allocate(ctx context.Context, in *pb.AllocationRequest) (*pb.AllocationResponse, error) {
+	r, err := s.accept(ctx, in)
+	if err != nil {
+		return nil, failure(ctx, err)
+	}
+	server, err := s.desk.Allocate(ctx, r)
+	if err != nil {
+		return nil, failure(ctx, err)
+	}
+	// Every server passes here, a retry's too, after its write and before its caller hears of it.
+	return reply(server), nil
+}
+
+func (s *service) accept(ctx context.Context, in *pb.AllocationRequest) (*request.Request, error) {
+	headers, _ := metadata.FromIncomingContext(ctx)
+	credential, err := access.NewCredential(headers.Get("authorization"), clientChain(ctx))
+	if err != nil {
+		return nil, err
+	}
+	if faults := validation.ValidateNamespaceName(in.GetNamespace(), false); len(faults) > 0 {
+		return nil, fmt.Errorf("%w: namespace %.80q: %s", errInvalid, in.GetNamespace(), strings.Join(faults, "; "))
+	}
+	caller, err := s.gate.Admit(ctx, credential, in.GetNamespace())
+	if err != nil {
+		return nil, err
+	}
+	r, err := request.Parse(in)
+	if err == nil {
+		err = r.ReadHeaders(headers, caller)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", errInvalid, err)
+	}
+	return r, nil
+}
+
+func clientChain(ctx context.Context) []*x509.Certificate {
+	caller, _ := peer.FromContext(ctx) // the server has only TLS connections
+	return caller.AuthInfo.(credentials.TLSInfo).State.PeerCertificates
+}
+
+func failure(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return grpcstatus.FromContextError(ctx.Err()).Err()
+	}
+	code := codes.Unknown
+	for known, its := range errorCodes {
+		if errors.Is(err, known) {
+			code = its
+		}
+	}
+	if code == codes.Unknown {
+		code, err = codes.Unavailable, fmt.Errorf("no usable answer from the API server: %w", err)
+	}
+	if code == codes.Internal || code == codes.Unavailable && !errors.Is(err, desk.ErrClosing) {
+		log.FromContext(ctx).Error(err, "Cannot allocate")
+	}
+	return grpcstatus.Error(code, status.Clip(err.Error()))
+}
+
+func reply(server *v1alpha1.GameServer) *pb.AllocationResponse {
+	out := &pb.AllocationResponse{
+		GameServerName: server.Name, Address: agones.Address(server), NodeName: server.Status.NodeName, Source: "local",
+		Metadata: &pb.AllocationResponse_GameServerMetadata{Labels: agones.Labels(server), Annotations: agones.Annotations(server)},
+		Counters: map[string]*pb.AllocationResponse_CounterStatus{}, Lists: map[string]*pb.AllocationResponse_ListStatus{},
+	}
+	for _, port := range agones.Ports(server) {
+		out.Ports = append(out.Ports, &pb.AllocationResponse_GameServerStatusPort{Name: port.Name, Port: port.Port})
+	}
+	for _, address := range agones.Addresses(server) {
+		out.Addresses = append(out.Addresses, &pb.AllocationResponse_GameServerStatusAddress{Type: string(address.Type), Address: address.Address})
+	}
+	for name, counter := range server.Counters() {
+		out.Counters[name] = &pb.AllocationResponse_CounterStatus{Count: wrapperspb.Int64(counter.Count), Capacity: wrapperspb.Int64(counter.Capacity)}
+	}
+	for name, list := range server.Lists() {
+		out.Lists[name] = &pb.AllocationResponse_ListStatus{Values: list.Values, Capacity: wrapperspb.Int64(list.Capacity)}
+	}
+	return out
+}

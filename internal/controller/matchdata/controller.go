@@ -1,0 +1,68 @@
+// Package matchdata copies the labels and annotations that came with an allocation to the server's own
+// metadata, where kubectl and other controllers see them. They stay there after the match, as in Agones.
+package matchdata
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/inflight"
+)
+
+// +kubebuilder:rbac:groups=carrier.ocgi.dev,resources=gameservers,verbs=get;list;watch;patch
+
+// pace lets one copy serve many rooms, and keeps it out of the way of their writes.
+const pace = 200 * time.Millisecond
+
+// Reconciler copies allocations' metadata.
+type Reconciler struct{ Client client.Client }
+
+type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
+
+// SetupWithManager starts the reconciler with the manager.
+func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
+	wake := func(object client.Object, q queue) {
+		if needsCopy(object.(*v1alpha1.GameServer)) {
+			q.AddAfter(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(object)}, pace)
+		}
+	}
+	return ctrl.NewControllerManagedBy(mgr).
+		Named("matchdata").
+		Watches(&v1alpha1.GameServer{}, handler.Funcs{
+			CreateFunc: func(_ context.Context, e event.CreateEvent, q queue) { wake(e.Object, q) },
+			UpdateFunc: func(_ context.Context, e event.UpdateEvent, q queue) { wake(e.ObjectNew, q) },
+		}).
+		WithOptions(controller.Options{MaxConcurrentReconciles: 8, RateLimiter: inflight.Retries()}).
+		Complete(r)
+}
+
+// Reconcile copies once for each allocation, so that whoever changes a value afterwards has the last word.
+func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	server := &v1alpha1.GameServer{}
+	if err := r.Client.Get(ctx, request.NamespacedName, server, client.UnsafeDisableDeepCopy); err != nil || !needsCopy(server) {
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	}
+	before := &v1alpha1.GameServer{ObjectMeta: server.ObjectMeta}
+	after := before.DeepCopy()
+	after.Labels, after.Annotations = server.EffectiveLabels(), server.EffectiveAnnotations()
+	after.Annotations[v1alpha1.CopiedAllocationAnnotation] = server.Status.Allocation.ID
+	if err := r.Client.Patch(ctx, after, inflight.From(before)); inflight.IgnoreStale(err) != nil {
+		return reconcile.Result{}, fmt.Errorf("copying the allocation's labels and annotations: %w", err)
+	}
+	return reconcile.Result{}, nil
+}
+
+func needsCopy(server *v1alpha1.GameServer) bool {
+	labels, annotations := server.UncopiedMetadata()
+	return len(labels)+len(annotations) > 0 && server.IsLive()
+}
