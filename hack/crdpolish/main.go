@@ -23,6 +23,8 @@ const timePattern = `^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3
 // Go decodes a MicroTime only with exactly six decimals.
 var microTimePattern = strings.Replace(timePattern, `(\.\d+)?`, `\.\d{6}`, 1)
 
+const dnsLabelPattern = `^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+
 const labelValuePattern = `^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$`
 
 func main() {
@@ -133,10 +135,16 @@ func polishPodTemplate(s *schema) {
 			containers.MinItems, containers.MaxItems = new(int64(1)), new(int64(64))
 			container := containers.Items.Schema
 			container.Required = append(container.Required, "image")
-			edit(container, "name", func(name *schema) { name.MinLength, name.MaxLength = new(int64(1)), new(int64(63)) })
+			edit(container, "name", func(name *schema) { name.Pattern, name.MaxLength = dnsLabelPattern, new(int64(63)) })
 			edit(container, "image", func(image *schema) { image.MinLength = new(int64(1)) })
 			edit(container, "imagePullPolicy", oneOf("Always", "IfNotPresent", "Never"))
+			edit(container, "ports", func(ports *schema) {
+				edit(ports.Items.Schema, "containerPort", between(1, math.MaxUint16))
+				edit(ports.Items.Schema, "hostPort", between(0, math.MaxUint16))
+				edit(ports.Items.Schema, "protocol", oneOf("TCP", "UDP", "SCTP"))
+			})
 		})
+		edit(spec, "dnsPolicy", oneOf("ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"))
 		edit(spec, "restartPolicy", oneOf("Always", "OnFailure", "Never"))
 	})
 }
@@ -147,6 +155,10 @@ func strip(s *schema) {
 	s.Description, s.Default = "", nil
 	s.XListType, s.XListMapKeys, s.XMapType = nil, nil, nil
 	eachChild(s, strip)
+}
+
+func between(least, most float64) func(*schema) {
+	return func(s *schema) { s.Minimum, s.Maximum = &least, &most }
 }
 
 func oneOf(values ...string) func(*schema) {

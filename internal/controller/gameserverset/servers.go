@@ -62,8 +62,8 @@ func Moved(server *v1alpha1.GameServer, from, to *v1alpha1.GameServerSet) *v1alp
 	next.Labels = exchange(server.Labels, was.Labels, fresh.Labels)
 	next.Annotations = exchange(server.Annotations, was.Annotations, fresh.Annotations)
 	next.Annotations[v1alpha1.InplaceUpdatedAnnotation] = "true"
-	next.OwnerReferences = append(fresh.OwnerReferences,
-		slices.DeleteFunc(slices.Clone(server.OwnerReferences), func(ref metav1.OwnerReference) bool { return ref.UID == from.UID })...)
+	next.OwnerReferences = slices.Concat(fresh.OwnerReferences,
+		slices.DeleteFunc(slices.Clone(server.OwnerReferences), func(ref metav1.OwnerReference) bool { return ref.UID == from.UID }))
 	next.Spec.Template = fresh.Spec.Template
 	next.LiftConstraint(v1alpha1.ConstraintRetiring)
 	return &next
