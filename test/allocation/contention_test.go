@@ -13,7 +13,6 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/agones"
@@ -109,13 +108,12 @@ var _ = Describe("One manager", func() {
 
 	It("shows the game the metadata of every room", func() {
 		newSquad("arena", 1)
-		events := must(cluster.Client.Watch(ctx, &v1alpha1.GameServerList{}, client.InNamespace(namespace)))
-		defer events.Stop()
+		events := watchServers()
 		together(10, func(i int) []string {
 			return []string{leader.take(fmt.Sprintf(`%s,"metadata":{"annotations":{"match":"m%d"}}`, takeRoom, i))}
 		})
 		seen := sets.New[string]()
-		for event := range events.ResultChan() {
+		for event := range events {
 			s := event.Object.(*v1alpha1.GameServer)
 			if s.IsAllocated() {
 				seen.Insert(agones.Annotations(s)["match"])
@@ -178,7 +176,7 @@ var _ = Describe("One manager", func() {
 		Entry("if the reply is lost and another manager allocates the server meanwhile", func(r *http.Request, next send) (*http.Response, error) {
 			defer GinkgoRecover()
 			response, err := loseReply(r, next)
-			catchUp()
+			catchUp(standby)
 			standby.take(takeRoom)
 			return response, err
 		}, 2),

@@ -53,7 +53,7 @@ var _ = Describe("An idempotency key", func() {
 		newSquad("arena", 1)
 		name := leader.take(inArena, key)
 		free(name)
-		catchUp()
+		catchUp(leader)
 		Expect(leader.take(inArena)).To(Equal(name))
 		Expect(standby.ask(inArena, key)).To(HaveField("Code", http.StatusTooManyRequests))
 		editSquad("arena", `{"replicas":2}`)

@@ -92,10 +92,9 @@ var _ = Describe("A request", func() {
 
 	It("shows its metadata in the event that says Allocated, and leaves it on the server", func() {
 		newSquad("arena", 1)
-		events := must(cluster.Client.Watch(ctx, &v1alpha1.GameServerList{}, client.InNamespace(namespace), client.MatchingFields{"status.allocation.state": "Allocated"}))
-		defer events.Stop()
+		events := watchServers(client.MatchingFields{"status.allocation.state": "Allocated"})
 		name := standby.take(`"metadata":{"labels":{"match":"m1"},"annotations":{"map":"dust"}}`)
-		seen := (<-events.ResultChan()).Object.(*v1alpha1.GameServer)
+		seen := (<-events).Object.(*v1alpha1.GameServer)
 		Expect(agones.Labels(seen)).To(HaveKeyWithValue("match", "m1"))
 		Expect(agones.Annotations(seen)).To(HaveKeyWithValue("map", "dust"))
 		Expect(standby.take(`"gameServerSelectors":[{"gameServerState":"ALLOCATED","matchLabels":{"match":"m1"}}]`)).To(Equal(name))

@@ -30,13 +30,20 @@ func listen(squad string) func() int32 {
 	}
 }
 
+var _ = It("A request wakes a Squad at zero, and is answered", func() {
+	newSquad("arena", 0)
+	listen("arena")
+	Consistently(servers).Should(BeEmpty())
+	Expect(standby.ask(inArena, waitLong)).To(beServed())
+})
+
 var _ = Describe("A caller who waits", func() {
 	var busy string
 	var waiting func() int32
 	BeforeEach(func() {
 		newSquad("arena", 1)
 		busy, waiting = leader.take(inArena), listen("arena")
-		catchUp()
+		catchUp(standby)
 	})
 
 	It("is refused at the deadline", func() {

@@ -18,6 +18,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
@@ -155,12 +156,12 @@ func newSquad(name string, replicas int32, edits ...func(*v1alpha1.SquadSpec)) {
 	before := len(available())
 	create(squad)
 	Eventually(available).Should(HaveLen(before + int(replicas)))
-	catchUp()
+	catchUp(leader, standby)
 }
 
-// catchUp returns once both managers have heard of every change to a server so far: watches are ordered,
-// and each has heard of a later one.
-func catchUp() {
+// catchUp returns once the managers have heard of every change to a server so far: watches are ordered,
+// and each has heard of a later one. It shows in whether a label selects a server that lacks a counter.
+func catchUp(managers ...*replica) {
 	GinkgoHelper()
 	all := servers()
 	if len(all) == 0 {
@@ -169,8 +170,8 @@ func catchUp() {
 	mark := "v" + all[0].ResourceVersion
 	patch(&all[0], fmt.Sprintf(`{"metadata":{"labels":{"mark":%q}}}`, mark))
 	probe := fmt.Sprintf(`"gameServerSelectors":[{"gameServerState":"ALLOCATED","matchLabels":{"mark":%q},"counters":{"none":{}}}]`, mark)
-	for i := range 2 {
-		Eventually(func() answer { return either(i).ask(probe) }).Should(HaveField("Code", http.StatusBadRequest))
+	for _, r := range managers {
+		Eventually(func() answer { return r.ask(probe) }).Should(HaveField("Code", http.StatusBadRequest))
 	}
 }
 
@@ -203,6 +204,15 @@ func server(name string) *v1alpha1.GameServer {
 	found := &v1alpha1.GameServer{}
 	Expect(cluster.Client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, found)).To(Succeed())
 	return found
+}
+
+// watchServers shows the changes to the one server from now on.
+func watchServers(options ...client.ListOption) <-chan watch.Event {
+	GinkgoHelper()
+	from := &client.ListOptions{Namespace: namespace, Raw: &metav1.ListOptions{ResourceVersion: servers()[0].ResourceVersion}}
+	events := must(cluster.Client.Watch(ctx, &v1alpha1.GameServerList{}, append(options, from)...))
+	DeferCleanup(events.Stop)
+	return events.ResultChan()
 }
 
 func rooms(name string) int64 {
