@@ -67,6 +67,19 @@ var _ = Describe("Ready after a match", func() {
 	})
 })
 
+var _ = It("A game's writes keep the allocator's keys and receipts", func(ctx context.Context) {
+	c, m := newCore()
+	m.allocate("first")
+	c.Observe(m.edit(func(s *v1alpha1.GameServer) {
+		s.Status.Allocation.Keys, s.Status.Allocation.Receipts = []string{"key"}, []string{"first"}
+	}))
+	c.Shown(c.view)
+	Expect(c.Allocate(ctx)).To(Succeed())
+	Expect(c.AddListValue(ctx, "players", "a")).Error().NotTo(HaveOccurred())
+	Expect(settle(c, m).Status.Allocation).To(And(
+		HaveField("ID", Not(Equal("first"))), HaveField("Keys", ConsistOf("key")), HaveField("Receipts", ConsistOf("first"))))
+})
+
 var _ = Describe("A restart of the game", func() {
 	// Each entry places the calls, and the opening of their connection, in seconds after the restart.
 	// The manager either keeps or removes what was written.

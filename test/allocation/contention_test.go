@@ -48,7 +48,7 @@ var _ = Describe("Two managers", func() {
 		// Callers take 64 servers, and no step of the change leaves fewer than that.
 		newSquad("arena", 100)
 		leader.wire.reset()
-		editSquad("arena", change)
+		editArena(change)
 		Eventually(leader.wire.written).WithArguments("/gameserversets/").WithPolling(time.Millisecond).ShouldNot(BeEmpty())
 		given := together(64, func(i int) []string { return []string{either(i).take(inArena)} })
 		Expect(sets.New(given...)).To(HaveLen(64))
@@ -67,7 +67,7 @@ var _ = Describe("Two managers", func() {
 		given := together(64, func(i int) []string {
 			a := either(i).ask(inArena)
 			if first.CompareAndSwap(false, true) {
-				editSquad("arena", `{"replicas":0}`)
+				editArena(`{"replicas":0}`)
 			}
 			if Expect(a.Code).To(BeElementOf(http.StatusOK, http.StatusTooManyRequests)); a.Code != http.StatusOK {
 				return nil
@@ -104,6 +104,14 @@ var _ = Describe("One manager", func() {
 		newSquad("arena", 8, func(s *v1alpha1.SquadSpec) { s.Template.Spec.Counters["rooms"] = v1alpha1.Counter{Capacity: 10} })
 		together(30, func(int) []string { return []string{leader.take(takeRoom)} })
 		Expect(allocated()).To(And(HaveLen(3), HaveEach(WithTransform(rooms, BeEquivalentTo(10)))))
+	})
+
+	It("gives each room a new allocation ID, so that a Ready for the match before does not end it", func() {
+		newSquad("arena", 1)
+		before := server(leader.take(takeRoom)).Status.Allocation
+		after := server(leader.take(takeRoom)).Status.Allocation
+		Expect(after.ID).NotTo(Equal(before.ID))
+		Expect(after.Time.Time).To(BeTemporally(">", before.Time.Time))
 	})
 
 	It("shows the game the metadata of every room", func() {

@@ -56,7 +56,7 @@ var _ = Describe("An idempotency key", func() {
 		catchUp(leader)
 		Expect(leader.take(inArena)).To(Equal(name))
 		Expect(standby.ask(inArena, key)).To(HaveField("Code", http.StatusTooManyRequests))
-		editSquad("arena", `{"replicas":2}`)
+		editArena(`{"replicas":2}`)
 		Expect(standby.take(inArena, key, "Squadron-Wait-Seconds: 120")).NotTo(Equal(name))
 	})
 
@@ -75,7 +75,7 @@ var _ = Describe("An idempotency key", func() {
 		newSquad("arena", 0)
 		first, retry := leader.begin(ctx, inArena, key, waitLong), standby.begin(ctx, inArena, key, waitLong)
 		Consistently(retry).ShouldNot(Receive())
-		editSquad("arena", `{"replicas":1}`)
+		editArena(`{"replicas":1}`)
 		Eventually(first).Should(Receive(beServed()))
 		Eventually(retry).Should(Receive(beServed()))
 	})

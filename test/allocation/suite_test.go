@@ -4,7 +4,6 @@ package allocation_test
 
 import (
 	"context"
-	"strings"
 	"testing"
 	"time"
 
@@ -84,9 +83,9 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func kubectl(args ...string) string {
+func kubectl(args ...string) {
 	GinkgoHelper()
-	return strings.TrimSpace(must(cluster.Kubectl(ctx, args...)))
+	must(cluster.Kubectl(ctx, args...))
 }
 
 func create[T client.Object](object T) T {

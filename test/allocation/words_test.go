@@ -180,9 +180,9 @@ func patch(object client.Object, body string) {
 	Expect(cluster.Client.Patch(ctx, object, client.RawPatch(client.Merge.Type(), []byte(body)))).To(Succeed())
 }
 
-func editSquad(name, spec string) {
+func editArena(spec string) {
 	GinkgoHelper()
-	patch(&v1alpha1.Squad{ObjectMeta: named(name)}, `{"spec":`+spec+`}`)
+	patch(&v1alpha1.Squad{ObjectMeta: named("arena")}, `{"spec":`+spec+`}`)
 }
 
 const newImage = `{"template":{"spec":{"template":{"spec":{"containers":[{"name":"server","image":"game:2"}]}}}}}`

@@ -98,7 +98,7 @@ func (b *Book) settle(ctx context.Context, record *Record) (*v1alpha1.GameServer
 			return nil, fmt.Errorf("reading the server of the idempotency key: %w", err)
 		case server.HoldsKey(record.key()):
 			return server, nil
-		case err != nil || server.ResourceVersion != version:
+		case server.ResourceVersion != version: // one that is gone has none
 			return nil, nil
 		case time.Since(since) < grace:
 			time.Sleep(pause)
