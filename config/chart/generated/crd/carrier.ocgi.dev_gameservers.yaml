@@ -1263,22 +1263,30 @@ spec:
                               type: object
                             name:
                               maxLength: 63
-                              minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                               type: string
                             ports:
                               items:
                                 properties:
                                   containerPort:
                                     format: int32
+                                    maximum: 65535
+                                    minimum: 1
                                     type: integer
                                   hostIP:
                                     type: string
                                   hostPort:
                                     format: int32
+                                    maximum: 65535
+                                    minimum: 0
                                     type: integer
                                   name:
                                     type: string
                                   protocol:
+                                    enum:
+                                    - TCP
+                                    - UDP
+                                    - SCTP
                                     type: string
                                 required:
                                 - containerPort
@@ -1661,6 +1669,11 @@ spec:
                             type: array
                         type: object
                       dnsPolicy:
+                        enum:
+                        - ClusterFirst
+                        - ClusterFirstWithHostNet
+                        - Default
+                        - None
                         type: string
                       enableServiceLinks:
                         type: boolean
@@ -4261,9 +4274,9 @@ spec:
                     additionalProperties:
                       maxLength: 262144
                       type: string
-                    description: Annotations came with the request. The game sees
-                      them over the server's own.
-                    maxProperties: 256
+                    description: Annotations came with the request, and are treated
+                      as Labels are.
+                    maxProperties: 1000
                     type: object
                   id:
                     description: ID changes with each allocation, so that the end
@@ -4271,15 +4284,31 @@ spec:
                     maxLength: 64
                     minLength: 1
                     type: string
+                  keys:
+                    description: Keys are digests of the idempotency keys of the latest
+                      requests that the server was given to.
+                    items:
+                      type: string
+                    maxItems: 1000
+                    type: array
                   labels:
                     additionalProperties:
                       maxLength: 63
                       pattern: ^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$
                       type: string
-                    description: Labels came with the request. The game sees them
-                      over the server's own.
-                    maxProperties: 256
+                    description: |-
+                      Labels came with the request. The game sees them over the server's own, until they have been
+                      copied there.
+                    maxProperties: 1000
                     type: object
+                  receipts:
+                    description: |-
+                      Receipts hold the latest ID written by each manager. They tell a manager whether a write whose
+                      answer was lost has landed, even if the server has been allocated again since.
+                    items:
+                      type: string
+                    maxItems: 16
+                    type: array
                   reservedUntil:
                     description: |-
                       ReservedUntil is when a reservation ends, with six decimals. Without it, it lasts until the
@@ -4577,6 +4606,9 @@ spec:
         x-kubernetes-validations:
         - message: metadata.name may have at most 63 characters
           rule: size(self.metadata.name) <= 63
+    selectableFields:
+    - jsonPath: .status.state
+    - jsonPath: .status.allocation.state
     served: true
     storage: true
     subresources:

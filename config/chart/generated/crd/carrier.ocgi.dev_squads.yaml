@@ -1625,22 +1625,30 @@ spec:
                                       type: object
                                     name:
                                       maxLength: 63
-                                      minLength: 1
+                                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                                       type: string
                                     ports:
                                       items:
                                         properties:
                                           containerPort:
                                             format: int32
+                                            maximum: 65535
+                                            minimum: 1
                                             type: integer
                                           hostIP:
                                             type: string
                                           hostPort:
                                             format: int32
+                                            maximum: 65535
+                                            minimum: 0
                                             type: integer
                                           name:
                                             type: string
                                           protocol:
+                                            enum:
+                                            - TCP
+                                            - UDP
+                                            - SCTP
                                             type: string
                                         required:
                                         - containerPort
@@ -2023,6 +2031,11 @@ spec:
                                     type: array
                                 type: object
                               dnsPolicy:
+                                enum:
+                                - ClusterFirst
+                                - ClusterFirstWithHostNet
+                                - Default
+                                - None
                                 type: string
                               enableServiceLinks:
                                 type: boolean

@@ -42,9 +42,16 @@ rules:
   - patch
   - watch
 - apiGroups:
+  - authentication.k8s.io
+  resources:
+  - tokenreviews
+  verbs:
+  - create
+- apiGroups:
   - authorization.k8s.io
   resources:
   - localsubjectaccessreviews
+  - subjectaccessreviews
   verbs:
   - create
 - apiGroups:
