@@ -36,7 +36,7 @@ feed() {
 
 rm -rf chart/generated
 mkdir -p chart/generated/rbac
-cp rbac/role.yaml rbac/namespace_role.yaml chart/generated/rbac
+cp rbac/role.yaml rbac/*_role.yaml chart/generated/rbac
 folders=
 feed crd /bases
 feed policy ""

@@ -19,6 +19,18 @@ hostPorts:
   min: 10000
   max: 20000
 
+allocator:
+  service:
+    # LoadBalancer or NodePort opens the allocator to matchmakers outside the cluster.
+    type: ClusterIP
+    annotations: {}
+  # Host names and addresses to add to the certificate that the managers make.
+  names: []
+  # A kubernetes.io/tls Secret with your own certificate, in the release's namespace.
+  tlsSecret: ""
+  # A Secret whose ca.crt holds the CAs of matchmakers' client certificates. Without it, only tokens are accepted.
+  clientCASecret: ""
+
 # debug, info or error.
 logLevel: info
 

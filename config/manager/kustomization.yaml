@@ -5,3 +5,4 @@ resources:
   - namespace.yaml
   - manager.yaml
   - budget.yaml
+  - allocator.yaml

@@ -45,6 +45,11 @@ spec:
           ports:
             - {name: metrics, containerPort: 8080}
             - {name: health, containerPort: 8081}
+            - {name: allocator, containerPort: 8443}
+          # The allocator goes on answering until the nodes have heard that this Pod is going.
+          lifecycle:
+            preStop:
+              sleep: {seconds: 2}
           readinessProbe:
             httpGet: {path: /readyz, port: health}
             periodSeconds: 2

@@ -22,7 +22,7 @@ spec:
     - name: new
       expression: dyn(object)
   validations:
-    - expression: >-
+    - expression: |-
         request.userInfo.username == 'system:serviceaccount:' + request.namespace + ':carrier-sdk' &&
         request.userInfo.?extra[?'authentication.kubernetes.io/pod-name'].orValue([]) == [request.name]
       message: a sidecar may change only the GameServer of the Pod to which its token is bound
@@ -31,33 +31,33 @@ spec:
     - expression: object.metadata.generation == oldObject.metadata.generation
       message: a sidecar may not change the spec
       reason: Forbidden
-    - expression: >-
+    - expression: |-
         [variables.old.metadata, variables.new.metadata].all(side, side.all(field,
           field in ['labels', 'annotations', 'managedFields', 'resourceVersion', 'generation'] ||
           variables.old.metadata[?field] == variables.new.metadata[?field]))
       message: of the metadata, a sidecar may change only labels and annotations
       reason: Forbidden
-    - expression: >-
+    - expression: |-
         ['labels', 'annotations'].all(field, variables.old.metadata[?field] == variables.new.metadata[?field] ||
           [variables.old.metadata, variables.new.metadata].all(side, side[?field].orValue({}).all(key,
             key.startsWith('carrier.ocgi.dev/sdk-') || key.startsWith('agones.dev/sdk-') ||
             variables.old.metadata[?field][?key] == variables.new.metadata[?field][?key])))
       message: a sidecar may change only the labels and annotations that start with carrier.ocgi.dev/sdk- or agones.dev/sdk-
       reason: Forbidden
-    - expression: >-
+    - expression: |-
         [variables.old.status, variables.new.status].all(side, side.all(field,
           field in ['conditions', 'counters', 'lists', 'allocation'] ||
           variables.old.status[?field] == variables.new.status[?field]))
       message: of the status, a sidecar may change only conditions, counters, lists and allocation
       reason: Forbidden
-    - expression: >-
+    - expression: |-
         ['PodReady', 'PodOutdated', 'SidecarForbidden', 'NodeLeaving', 'Evictable', 'ServiceReady'].all(name,
           variables.old.status.?conditions.orValue([]).filter(c, c.type == name) ==
           variables.new.status.?conditions.orValue([]).filter(c, c.type == name))
       message: a sidecar may not change the conditions that the manager keeps, such as PodReady
       reason: Forbidden
     # An allocation's labels and annotations count as the server's own.
-    - expression: >-
+    - expression: |-
         ['labels', 'annotations'].all(field, variables.new.status.?allocation[?field].orValue({}).all(key,
           key.startsWith('carrier.ocgi.dev/sdk-') || key.startsWith('agones.dev/sdk-') ||
           variables.old.status.?allocation[?field][?key] == variables.new.status.?allocation[?field][?key]))

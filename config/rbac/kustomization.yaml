@@ -7,3 +7,6 @@ resources:
   - role_binding.yaml
   - namespace_role.yaml
   - namespace_role_binding.yaml
+  - allocator_role.yaml
+  - allocator_role_binding.yaml
+  - matchmaker_role.yaml

@@ -1,4 +1,4 @@
-# A fleet with two servers to spare, and at least six on Friday evenings. The Squad gives no replicas.
+# A fleet with two servers to spare, and at least four on Friday evenings. The Squad gives no replicas.
 apiVersion: carrier.ocgi.dev/v1alpha1
 kind: Squad
 metadata:
@@ -33,5 +33,5 @@ spec:
     - name: warm
       buffer: {size: 2}
     - name: friday-evening
-      replicas: 6
+      replicas: 4
       schedule: {cron: "45 17 * * FRI", durationSeconds: 21600, timeZone: Europe/Berlin}

@@ -69,8 +69,9 @@ func run(interrupted context.Context, exit bool) (err error) {
 	}
 	defer manager.stop()
 
-	if err = (&tour{cluster: cluster}).give(ctx); err == nil && !exit {
-		suggest(cluster, logs)
+	t := &tour{cluster: cluster, scratch: logs, matchmaker: []string{filepath.Join(bin, "example-matchmaker"), "--allocator", "https://" + ports.allocator()}}
+	if err = t.give(ctx); err == nil && !exit {
+		suggest(cluster, logs, t.matchmaker)
 		<-ctx.Done()
 		if interrupted.Err() != nil {
 			fmt.Println("\nCleaning up...")

@@ -38,6 +38,9 @@ func reservePorts() (*portRange, error) {
 	return nil, fmt.Errorf("found no run of %d free ports between %d and %d", blockSize, lowestPort, highestPort)
 }
 
+// allocator is the address of the allocator, which has the first of the ports.
+func (r *portRange) allocator() string { return loopback(r.first) }
+
 func (r *portRange) isFree() bool {
 	for port := r.first; port <= r.last; port++ {
 		tcp, err := net.Listen("tcp", loopback(port))

@@ -44,8 +44,10 @@ func (t *tour) kubectl(ctx context.Context, commands ...[]string) error {
 
 var plainWord = regexp.MustCompile(`^[\w./=,:-]+$`)
 
-func commandLine(args []string) string {
-	line := []string{"kubectl"}
+func commandLine(args []string) string { return "kubectl " + shellLine(args) }
+
+func shellLine(args []string) string {
+	var line []string
 	for _, arg := range args {
 		line = append(line, quote(arg))
 	}

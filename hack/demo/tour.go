@@ -19,6 +19,9 @@ const canaryHold = 2 * time.Second
 
 type tour struct {
 	cluster *localcluster.Cluster
+	// scratch is a folder that goes with the demo, and matchmaker the command line of the example matchmaker.
+	scratch    string
+	matchmaker []string
 	// match is the server on which the tour's player plays.
 	match  *v1alpha1.GameServer
 	player *player
@@ -37,6 +40,7 @@ func (t *tour) give(ctx context.Context) error {
 		{"A canary: v2 reaches one server of four, and waits to be promoted.", t.canary},
 		{"An in-place update: a new build in the same Pods, on the same ports.", t.inPlace},
 		{"A game on Agones' SDK tells its sidecar when it is ready, taken and finished.", t.sdk},
+		{"A matchmaker takes two servers from a fleet that an autoscaler sizes.", t.allocate},
 	} {
 		say("\n%d. %s", i+1, step.title)
 		if err := step.run(ctx); err != nil {

@@ -110,6 +110,7 @@ spec: {policyName: new}
 		Entry("a registry with a scheme", "--set=image.registry=https://games.example", "registry"),
 		Entry("an impossible namespace", "--set=watchNamespaces={Games}", "watchNamespaces"),
 		Entry("an impossible port", "--set=hostPorts.max=70000", "hostPorts"),
+		Entry("names beside a given certificate", "--set=allocator.tlsSecret=mine,allocator.names={games.example}", "allocator.names"),
 		Entry("ports in the wrong order", "--set=hostPorts.min=30000", "hostPorts.min must not be above"),
 	)
 })

@@ -1,6 +1,17 @@
 {{- if gt (int .Values.hostPorts.min) (int .Values.hostPorts.max) }}
 {{- fail "hostPorts.min must not be above hostPorts.max" }}
 {{- end }}
+{{- if and .Values.allocator.tlsSecret .Values.allocator.names }}
+{{- fail "allocator.names are for the certificate that the managers make; leave them out with allocator.tlsSecret" }}
+{{- end }}
+{{- $volumes := list }}
+{{- $mounts := list }}
+{{- range $name, $secret := dict "tls" .Values.allocator.tlsSecret "client-ca" .Values.allocator.clientCASecret }}
+{{- if $secret }}
+{{- $volumes = append $volumes (dict "name" $name "secret" (dict "secretName" $secret)) }}
+{{- $mounts = append $mounts (dict "name" $name "mountPath" (print "/etc/squadron/" $name) "readOnly" true) }}
+{{- end }}
+{{- end }}
 {{- $manager := include "squadron.managerLabels" . -}}
 apiVersion: apps/v1
 kind: Deployment
@@ -47,6 +58,9 @@ spec:
       securityContext:
         runAsNonRoot: true
         seccompProfile: {type: RuntimeDefault}
+      {{- with $volumes }}
+      volumes: {{ toJson . }}
+      {{- end }}
       containers:
         - name: manager
           image: {{ include "squadron.image" (list . "manager") | quote }}
@@ -63,9 +77,27 @@ spec:
             {{- with .Values.watchNamespaces }}
             - --watch-namespaces={{ join "," . }}
             {{- end }}
+            {{- range .Values.allocator.names }}
+            - {{ printf "--allocator-names=%s" . | quote }}
+            {{- end }}
+            {{- if .Values.allocator.tlsSecret }}
+            - --allocator-cert-file=/etc/squadron/tls/tls.crt
+            - --allocator-key-file=/etc/squadron/tls/tls.key
+            {{- end }}
+            {{- if .Values.allocator.clientCASecret }}
+            - --allocator-client-ca-file=/etc/squadron/client-ca/ca.crt
+            {{- end }}
+          {{- with $mounts }}
+          volumeMounts: {{ toJson . }}
+          {{- end }}
           ports:
             - {name: metrics, containerPort: 8080}
             - {name: health, containerPort: 8081}
+            - {name: allocator, containerPort: 8443}
+          # The allocator goes on answering until the nodes have heard that this Pod is going.
+          lifecycle:
+            preStop:
+              sleep: {seconds: 2}
           readinessProbe:
             httpGet: {path: /readyz, port: health}
             periodSeconds: 2

@@ -5,8 +5,10 @@ metadata:
   namespace: {{ .Release.Namespace | quote }}
   labels: {{ include "squadron.labels" . }}
 
-{{- $home := .Files.Get "generated/rbac/namespace_role.yaml" | fromYaml }}
-{{- include "squadron.grant" (dict "root" . "name" $home.metadata.name "namespace" .Release.Namespace "rules" $home.rules) }}
+{{- range list "namespace_role" "allocator_role" }}
+  {{- $home := $.Files.Get (printf "generated/rbac/%s.yaml" .) | fromYaml }}
+  {{- include "squadron.grant" (dict "root" $ "name" $home.metadata.name "namespace" $.Release.Namespace "rules" $home.rules) }}
+{{- end }}
 
 {{- $role := .Files.Get "generated/rbac/role.yaml" | fromYaml }}
 {{- $everywhere := $role.rules }}

@@ -13,7 +13,7 @@ spec:
         resources: [gameservers]
   matchConditions:
     - name: garbage-collector
-      expression: >-
+      expression: |-
         request.userInfo.username in ['system:serviceaccount:kube-system:generic-garbage-collector', 'system:kube-controller-manager']
   variables:
     - name: conditions
@@ -24,12 +24,12 @@ spec:
       expression: has(oldObject.status.allocation)
     # Ready can trail the gates, so a running server counts as having been ready.
     - name: protected
-      expression: >-
+      expression: |-
         size(variables.gates) == 0 ? variables.taken :
         !variables.gates.all(gate, variables.conditions.exists(c, c.type == gate && c.status == 'True')) &&
         (variables.taken || variables.conditions.exists(c, c.type == 'Ready' || c.type == 'PodReady' && c.status == 'True'))
   validations:
-    - expression: >-
+    - expression: |-
         !variables.protected || oldObject.status.state in ['Exited', 'Failed'] || has(namespaceObject.metadata.deletionTimestamp)
       reason: Forbidden
       message: the server may have players, and goes when its match has ended
@@ -54,7 +54,7 @@ spec:
         operations: [DELETE]
         resources: [squads, gameserversets]
   validations:
-    - expression: >-
+    - expression: |-
         oldObject.spec.?terminationPolicy.orValue('') != 'DoNotTerminate' || has(namespaceObject.metadata.deletionTimestamp)
       reason: Forbidden
       message: spec.terminationPolicy is DoNotTerminate; change it to Drain or Delete first

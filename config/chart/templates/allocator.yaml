@@ -1,0 +1,18 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: squadron-allocator
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{ include "squadron.labels" . }}
+  {{- with .Values.allocator.service.annotations }}
+  annotations: {{ toJson . }}
+  {{- end }}
+spec:
+  type: {{ .Values.allocator.service.type }}
+  selector: {{ include "squadron.managerLabels" . }}
+  ports:
+    - {name: https, port: 443, targetPort: allocator}
+---
+{{- $role := .Files.Get "generated/rbac/matchmaker_role.yaml" | fromYaml }}
+{{- $_ := set $role.metadata "labels" (include "squadron.labels" . | fromJson) }}
+{{ toYaml $role }}
