@@ -39,8 +39,8 @@ func run(ctx context.Context, env func(string) string) error {
 		return fmt.Errorf("opening SQUADRON_PORT_GAME: %w", err)
 	}
 	defer players.Close()
-	failed := make(chan error, 2)
-	go func() { failed <- g.serve(players) }()
+	ended := make(chan error, 2)
+	go func() { ended <- g.serve(players) }()
 
 	// Either way this comes second, so that the game never says ready before players can connect.
 	if afterMatch := env("GAME_SDK"); afterMatch != "" {
@@ -51,8 +51,11 @@ func run(ctx context.Context, env func(string) string) error {
 		log.Printf("%s, build %s: players on udp %s, the SDK at %s", g.name, g.build, players.LocalAddr(), s.url)
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
-		go func() { failed <- s.run(ctx, g) }()
-		return firstOf(ctx, failed)
+		go func() {
+			s.run(ctx, g)
+			ended <- nil
+		}()
+		return firstOf(ctx, ended)
 	}
 	hooks, err := net.Listen("tcp", net.JoinHostPort(env("GAME_HOST"), cmp.Or(env("SQUADRON_PORT_HOOKS"), "8080")))
 	if err != nil {
@@ -62,13 +65,13 @@ func run(ctx context.Context, env func(string) string) error {
 	defer server.Close()
 	log.Printf("%s, build %s: players on udp %s, hooks on tcp %s", g.name, g.build, players.LocalAddr(), hooks.Addr())
 
-	go func() { failed <- server.Serve(hooks) }()
-	return firstOf(ctx, failed)
+	go func() { ended <- server.Serve(hooks) }()
+	return firstOf(ctx, ended)
 }
 
-func firstOf(ctx context.Context, failed <-chan error) error {
+func firstOf(ctx context.Context, ended <-chan error) error {
 	select {
-	case err := <-failed:
+	case err := <-ended:
 		return err
 	case <-ctx.Done():
 		return nil

@@ -37,7 +37,7 @@ func newSDK(port, afterMatch string) (*sdk, error) {
 }
 
 // run speaks for the game. It returns when the game should exit.
-func (s *sdk) run(ctx context.Context, g *game) error {
+func (s *sdk) run(ctx context.Context, g *game) {
 	go s.watch(ctx)
 	// owed are the calls that have yet to succeed, in order.
 	owed, inMatch := []string{"/ready"}, false
@@ -46,7 +46,7 @@ func (s *sdk) run(ctx context.Context, g *game) error {
 		playing, ended := g.match(s.afterMatch != "ready")
 		switch {
 		case ended && s.afterMatch == "exit":
-			return nil
+			return
 		case ended:
 			owed = append(owed, "/"+s.afterMatch)
 		case playing && !inMatch && (!s.allocated.Load() || len(owed) > 0):
@@ -66,7 +66,6 @@ func (s *sdk) run(ctx context.Context, g *game) error {
 		case <-g.stirred:
 		}
 	}
-	return nil
 }
 
 func (s *sdk) call(ctx context.Context, path string) bool {
