@@ -38,8 +38,20 @@ func (s *GameServer) IsReserved() bool {
 	return s.Status.Allocation != nil && s.Status.Allocation.State == Reserved
 }
 
+// IsTaken reports whether the server is allocated or reserved.
+func (s *GameServer) IsTaken() bool { return s.Status.Allocation != nil }
+
+// IsServing reports whether the server can take players, whether or not it has some.
+func (s *GameServer) IsServing() bool { return s.IsReady() && s.InService() && !s.IsFinished() }
+
+// IsAvailable reports whether the server could be given to a new match now.
+func (s *GameServer) IsAvailable() bool { return !s.IsTaken() && s.IsServing() }
+
 // UnmetReadinessGate names the first readiness gate that is not True, if there is one.
 func (s *GameServer) UnmetReadinessGate() string {
+	if s.AwaitsService() {
+		return string(GameServerServiceReady)
+	}
 	if s.Annotations[ExternalNetworkAnnotation] != "" && !s.Status.IsTrue(LoadBalancerReadyGate) {
 		return LoadBalancerReadyGate
 	}
@@ -73,14 +85,12 @@ func (s *GameServer) InService() bool {
 }
 
 // IsRetiring reports whether the server's set has started to drain it.
-func (s *GameServer) IsRetiring() bool {
-	return slices.ContainsFunc(s.Spec.Constraints, Constraint.Retires)
-}
+func (s *GameServer) IsRetiring() bool { return s.IsOutFor(ConstraintRetiring) }
 
 // IsProtected reports whether players may be on the server. Squadron neither deletes nor updates
 // such a server, whatever else applies.
 func (s *GameServer) IsProtected() bool {
-	taken := s.IsAllocated() || s.IsReserved()
+	taken := s.IsTaken()
 	switch {
 	case s.HasEnded():
 		return false
@@ -109,11 +119,6 @@ func (s *GameServer) firstUnmet(gates []string) string {
 // TakesOutOfService reports whether the constraint is an effective NotInService.
 func (c Constraint) TakesOutOfService() bool {
 	return c.Type == NotInService && c.Effective != nil && *c.Effective
-}
-
-// Retires reports whether the constraint is the one by which a set drains a server.
-func (c Constraint) Retires() bool {
-	return c.Reason == ConstraintRetiring && c.TakesOutOfService()
 }
 
 // GameContainer is the name of the game's container.

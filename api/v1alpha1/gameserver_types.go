@@ -11,6 +11,8 @@ import (
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:shortName=gs,categories=squadron
 // +kubebuilder:validation:XValidation:rule="size(self.metadata.name) <= 63",message="metadata.name may have at most 63 characters"
+// +kubebuilder:selectablefield:JSONPath=`.status.state`
+// +kubebuilder:selectablefield:JSONPath=`.status.allocation.state`
 // +kubebuilder:printcolumn:name="State",type=string,JSONPath=`.status.state`
 // +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
 // +kubebuilder:printcolumn:name="Allocation",type=string,JSONPath=`.status.allocation.state`
@@ -33,6 +35,12 @@ type GameServer struct {
 	// +kubebuilder:validation:XValidation:rule="has(self.deletableGates) && has(oldSelf.deletableGates) ? self.deletableGates == oldSelf.deletableGates : (has(self.deletableGates) ? size(self.deletableGates) : 0) + (has(oldSelf.deletableGates) ? size(oldSelf.deletableGates) : 0) == 0",message="a server's deletableGates cannot be changed"
 	// +kubebuilder:validation:XValidation:rule="has(self.container) == has(oldSelf.container) && (!has(self.container) || self.container == oldSelf.container)",message="a server's container cannot be changed"
 	// +kubebuilder:validation:XValidation:rule="has(self.sdkServer) == has(oldSelf.sdkServer) && (!has(self.sdkServer) || self.sdkServer == oldSelf.sdkServer)",message="a server's sdkServer cannot be changed"
+	// +kubebuilder:validation:XValidation:rule="has(self.service) == has(oldSelf.service) && (!has(self.service) || self.service.type == oldSelf.service.type && self.service.externalTrafficPolicy == oldSelf.service.externalTrafficPolicy)",message="a server's service cannot be changed"
+	// +kubebuilder:validation:XValidation:rule="!has(self.service) || !has(oldSelf.service) || (has(self.service.loadBalancerClass) == has(oldSelf.service.loadBalancerClass) && (!has(self.service.loadBalancerClass) || self.service.loadBalancerClass == oldSelf.service.loadBalancerClass))",message="a server's service cannot be changed"
+	// +kubebuilder:validation:XValidation:rule="!has(self.service) || !has(oldSelf.service) || (has(self.service.allocateLoadBalancerNodePorts) == has(oldSelf.service.allocateLoadBalancerNodePorts) && (!has(self.service.allocateLoadBalancerNodePorts) || self.service.allocateLoadBalancerNodePorts == oldSelf.service.allocateLoadBalancerNodePorts))",message="a server's service cannot be changed"
+	// +kubebuilder:validation:XValidation:rule="!has(self.service) || !has(oldSelf.service) || (has(self.service.annotations) && has(oldSelf.service.annotations) ? self.service.annotations == oldSelf.service.annotations : (has(self.service.annotations) ? size(self.service.annotations) : 0) + (has(oldSelf.service.annotations) ? size(oldSelf.service.annotations) : 0) == 0)",message="a server's service cannot be changed"
+	// +kubebuilder:validation:XValidation:rule="!has(self.service) || !has(oldSelf.service) || (has(self.service.labels) && has(oldSelf.service.labels) ? self.service.labels == oldSelf.service.labels : (has(self.service.labels) ? size(self.service.labels) : 0) + (has(oldSelf.service.labels) ? size(oldSelf.service.labels) : 0) == 0)",message="a server's service cannot be changed"
+	// +kubebuilder:validation:XValidation:rule="!has(self.service) || !has(oldSelf.service) || (has(self.service.loadBalancerSourceRanges) && has(oldSelf.service.loadBalancerSourceRanges) ? self.service.loadBalancerSourceRanges == oldSelf.service.loadBalancerSourceRanges : (has(self.service.loadBalancerSourceRanges) ? size(self.service.loadBalancerSourceRanges) : 0) + (has(oldSelf.service.loadBalancerSourceRanges) ? size(oldSelf.service.loadBalancerSourceRanges) : 0) == 0)",message="a server's service cannot be changed"
 	Spec GameServerSpec `json:"spec"`
 
 	// Status is the server as last seen.
@@ -54,10 +62,17 @@ type GameServerList struct {
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.container) || self.template.spec.containers.exists(c, c.name == self.container)",message="container must name one of template.spec.containers"
 // +kubebuilder:validation:XValidation:rule="!has(self.health) || self.health.?disabled.orValue(false) || !self.?sdkServer.?disabled.orValue(false)",message="health needs the sidecar: remove health or sdkServer.disabled"
+// +kubebuilder:validation:XValidation:rule="!has(self.service) || has(self.ports) && self.ports.exists(p, p.?portPolicy.orValue(has(p.hostPort) || has(p.hostPortRange) ? 'Static' : 'LoadBalancer') == 'LoadBalancer')",message="service needs a port whose portPolicy is LoadBalancer"
+// +kubebuilder:validation:XValidation:rule="!has(self.service) || !has(self.ports) || self.ports.all(p, p.?portPolicy.orValue('Static') != 'LoadBalancer' || !(has(p.hostPort) || has(p.hostPortRange)))",message="a port that the service serves takes no hostPort or hostPortRange"
+// +kubebuilder:validation:XValidation:rule="!has(self.service) || !has(self.ports) || self.ports.map(p, p.?portPolicy.orValue(has(p.hostPort) || has(p.hostPortRange) ? 'Static' : 'LoadBalancer') == 'LoadBalancer', has(p.containerPortRange) ? p.containerPortRange.maxPort - p.containerPortRange.minPort + 1 : 1).sum() <= 100",message="a service can serve at most 100 ports"
 type GameServerSpec struct {
 	// Ports are the ports that players connect to.
 	// +kubebuilder:validation:MaxItems=64
 	Ports []GameServerPort `json:"ports"`
+
+	// Service gives the server a Service of its own, for the ports whose policy is LoadBalancer. The
+	// server is not ready until that has an address.
+	Service *GameServerService `json:"service,omitempty"`
 
 	// Scheduling is how the Pod is placed. A Squad's or a set's value overrides this one.
 	// +kubebuilder:default=MostAllocated
@@ -115,6 +130,19 @@ type GameServerSpec struct {
 
 	// Players gives the server the list "connected-players", which Agones' player tracking fills.
 	Players *Players `json:"players,omitempty"`
+
+	// MaxAllocationSeconds ends a server that is still allocated this long after its latest allocation,
+	// players or not. By default there is no limit.
+	// +kubebuilder:validation:Minimum=1
+	MaxAllocationSeconds *int32 `json:"maxAllocationSeconds,omitempty"`
+
+	// MaxDrainSeconds ends a server that is still protected this long after it went out of service, players
+	// or not. By default there is no limit.
+	// +kubebuilder:validation:Minimum=0
+	MaxDrainSeconds *int32 `json:"maxDrainSeconds,omitempty"`
+
+	// EvictionPolicy is Drain, the default, which has a node drain wait for the server's match, or Allow.
+	EvictionPolicy EvictionPolicy `json:"evictionPolicy,omitempty"`
 
 	// TemplateError says why Template, which is then empty, could not be decoded. It is never stored.
 	TemplateError string `json:"-"`

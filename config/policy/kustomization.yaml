@@ -4,5 +4,6 @@ kind: Kustomization
 labels:
   - pairs: {app.kubernetes.io/name: squadron}
 resources:
+  - deletion.yaml
   - sidecar_policy.yaml
   - sidecar_role.yaml

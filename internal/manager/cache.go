@@ -3,6 +3,7 @@ package manager
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -18,7 +19,7 @@ import (
 	"github.com/squadron-dev/squadron/internal/pod"
 )
 
-// cacheOptions keep the cache to the servers' own Pods, and to the fields that the reconcilers read.
+// cacheOptions keep the cache to the servers' own Pods and Services, and to the fields that the reconcilers read.
 // Nodes have no namespace, so all of them are cached whichever namespaces are given.
 func cacheOptions(namespaces []string) (cache.Options, error) {
 	watched := map[string]cache.Config{}
@@ -37,6 +38,7 @@ func cacheOptions(namespaces []string) (cache.Options, error) {
 				Label:     labels.SelectorFromSet(labels.Set{v1alpha1.RoleLabel: v1alpha1.RoleGameServer}),
 				Transform: transform(pod.Trim),
 			},
+			&corev1.Service{}:      {Label: labels.SelectorFromSet(labels.Set{v1alpha1.RoleLabel: v1alpha1.RoleGameServer})},
 			&corev1.Node{}:         {Transform: transform(trimNode)},
 			&v1alpha1.GameServer{}: {Transform: transform(shareTemplates())},
 		},
@@ -54,7 +56,8 @@ func transform[T any](change func(T)) toolscache.TransformFunc {
 
 func trimNode(node *corev1.Node) {
 	node.ManagedFields, node.Annotations = nil, nil
-	node.Status = corev1.NodeStatus{Addresses: node.Status.Addresses}
+	ready := slices.DeleteFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool { return c.Type != corev1.NodeReady })
+	node.Status = corev1.NodeStatus{Addresses: node.Status.Addresses, Conditions: slices.Clone(ready)}
 }
 
 // shareTemplates has the servers of a set share one copy of their Pod template, which is most of their size.

@@ -14,9 +14,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/allocator"
+	"github.com/squadron-dev/squadron/internal/controller/autoscaler"
 	"github.com/squadron-dev/squadron/internal/controller/fixture"
 	"github.com/squadron-dev/squadron/internal/controller/gameserver"
 	"github.com/squadron-dev/squadron/internal/controller/gameserverset"
+	"github.com/squadron-dev/squadron/internal/controller/matchdata"
+	"github.com/squadron-dev/squadron/internal/controller/node"
 	"github.com/squadron-dev/squadron/internal/controller/probes"
 	"github.com/squadron-dev/squadron/internal/controller/rights"
 	"github.com/squadron-dev/squadron/internal/controller/squad"
@@ -24,18 +28,23 @@ import (
 	"github.com/squadron-dev/squadron/internal/index"
 	"github.com/squadron-dev/squadron/internal/pod"
 	"github.com/squadron-dev/squadron/internal/ports"
+	"github.com/squadron-dev/squadron/internal/probe"
 )
 
 // Options configure a manager.
 type Options struct {
 	// Runtime holds controller-runtime's own settings. Its scheme and cache are set here.
 	Runtime ctrl.Options
+	// Allocator configures the allocation service. The zero value turns it off.
+	Allocator allocator.Options
 	// HostPorts is the range from which Dynamic ports are taken.
 	HostPorts v1alpha1.PortRange
 	// Namespaces are those in which to run games. Empty means all.
 	Namespaces []string
 	// Sidecar is what new Pods get. Its fields have defaults.
 	Sidecar pod.Sidecar
+	// Dial, if set, takes the place of the network for hooks and webhooks.
+	Dial probe.DialFunc
 }
 
 // LeaseName names the leader's lease. config/rbac/namespace_role.yaml grants no other.
@@ -72,6 +81,9 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 	if err := index.Register(ctx, mgr.GetFieldIndexer()); err != nil {
 		return nil, fmt.Errorf("indexing the cache (are the CRDs installed?): %w", err)
 	}
+	if err := allocator.Setup(ctx, mgr, options.Allocator); err != nil {
+		return nil, fmt.Errorf("allocator: %w", err)
+	}
 
 	cached, live := mgr.GetClient(), mgr.GetAPIReader()
 	fixtures := fixture.NewKeeper(cached)
@@ -81,8 +93,11 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 		(&gameserver.Reconciler{Client: cached, Live: live, Ports: pool, Sidecar: options.Sidecar, Fixtures: fixtures}).SetupWithManager(ctx, mgr),
 		fixtures.SetupWithManager(mgr),
 		(&rights.Reconciler{Client: cached}).SetupWithManager(mgr),
+		(&node.Reconciler{Client: cached, Live: live}).SetupWithManager(mgr),
+		(&matchdata.Reconciler{Client: cached}).SetupWithManager(mgr),
 		(&sweeper.Reconciler{Client: cached, Live: live}).SetupWithManager(mgr),
-		(&probes.Reconciler{Client: cached}).SetupWithManager(ctx, mgr),
+		(&probes.Reconciler{Client: cached, Dial: options.Dial}).SetupWithManager(ctx, mgr),
+		(&autoscaler.Reconciler{Client: cached, Dial: options.Dial}).SetupWithManager(mgr),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("cache", func(request *http.Request) error {
 			if !mgr.GetCache().WaitForCacheSync(request.Context()) {

@@ -63,6 +63,7 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, mgr ctrl.Manager) err
 		For(&v1alpha1.GameServer{}).
 		// By name and not by owner: a server also waits for the Pod of an earlier one to go.
 		Watches(&corev1.Pod{}, &handler.EnqueueRequestForObject{}).
+		Watches(&corev1.Service{}, handler.EnqueueRequestsFromMapFunc(serverOfService)).
 		Watches(&corev1.Node{}, handler.EnqueueRequestsFromMapFunc(r.serversOn), builder.WithPredicates(addressChanged)).
 		WithOptions(controller.Options{MaxConcurrentReconciles: 32, RateLimiter: inflight.Retries()}).
 		Complete(r)
@@ -81,7 +82,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, err
 	}
 	steps := Plan(seen)
-	if err := errors.Join(r.act(ctx, seen, &steps), r.report(ctx, seen.Server, steps.Server)); err != nil {
+	if err := errors.Join(r.act(ctx, seen, &steps), r.actOnService(ctx, seen, &steps), r.report(ctx, seen.Server, steps.Server)); err != nil {
 		return reconcile.Result{}, err
 	}
 	return reconcile.Result{RequeueAfter: steps.LookAgainIn}, nil
@@ -101,6 +102,8 @@ func (r *Reconciler) act(ctx context.Context, seen Observation, steps *Steps) er
 			steps.Refuse(err.Error(), seen.Now)
 		}
 		return err
+	case steps.DeletePod:
+		return inflight.IgnoreStale(r.Client.Delete(ctx, seen.Pod, inflight.Unchanged(seen.Pod)))
 	case steps.UpdatePod != nil:
 		err := r.patchPod(ctx, seen.Pod, steps.UpdatePod)
 		if inflight.Refused(err) && !isPassing(err) {
@@ -178,12 +181,12 @@ func (r *Reconciler) holdPortsInUse(ctx context.Context) error {
 }
 
 func (r *Reconciler) serversOn(ctx context.Context, node client.Object) (requests []reconcile.Request) {
-	servers, err := index.ServersOn(ctx, r.Client, node.GetName())
+	pods, err := index.PodsOn(ctx, r.Client, node.GetName())
 	if err != nil {
 		ctrl.LoggerFrom(ctx).Error(err, "Cannot list a node's servers", "node", node.GetName())
 	}
-	for _, server := range servers {
-		requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(server)})
+	for _, p := range pods {
+		requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(p)})
 	}
 	return requests
 }

@@ -40,14 +40,24 @@ func (r *Reconciler) observe(ctx context.Context, key client.ObjectKey) (Observa
 		r.Ports.Hold(key, pod.Mappings(found))
 	}
 	seen.Server = server
-	if server == nil || found == nil {
+	if server == nil {
 		return seen, nil
+	}
+	if seen.Service, err = r.findService(ctx, server, found); err != nil || found == nil {
+		return seen, err
 	}
 	if seen.NameTaken = !metav1.IsControlledBy(found, server); seen.NameTaken {
 		return seen, nil
 	}
 	seen.Pod, seen.NodeAddress = found, found.Status.HostIP
+	if found.Spec.NodeName == "" {
+		return seen, nil
+	}
 	node, err := find[corev1.Node](ctx, r.Client, client.ObjectKey{Name: found.Spec.NodeName})
+	if node == nil && err == nil && server.IsLive() {
+		node, err = find[corev1.Node](ctx, r.Live, client.ObjectKey{Name: found.Spec.NodeName})
+		seen.NodeDeleted = node == nil
+	}
 	if node != nil {
 		seen.NodeAddress = cmp.Or(addressOf(node), seen.NodeAddress)
 	}

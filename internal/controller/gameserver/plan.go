@@ -24,13 +24,20 @@ type Observation struct {
 	NameTaken bool
 	// NodeAddress is where players reach the Pod's node.
 	NodeAddress string
-	Now         time.Time
+	// NodeDeleted is set if the Pod's node surely no longer exists.
+	NodeDeleted bool
+	// Service has the name of the server's Service, and may be someone else's.
+	Service *corev1.Service
+	Now     time.Time
 }
 
 // Steps are what to do about one server.
 type Steps struct {
-	CreatePod bool
-	UpdatePod *pod.Update
+	CreatePod, DeletePod bool
+	UpdatePod            *pod.Update
+	CreateService        *corev1.Service
+	// MarkService restores the labels without which the cache does not hear of the Service.
+	MarkService, DeleteService bool
 	// Server is a copy of the server, with the status that it should have.
 	Server      *v1alpha1.GameServer
 	LookAgainIn time.Duration
@@ -43,8 +50,13 @@ func Plan(seen Observation) Steps {
 	steps := Steps{Server: &next}
 	switch {
 	case !next.IsLive():
+		// A server without a set stays for its owner to read, but its game must not play on.
+		steps.DeletePod = next.HasEnded() && !inSet(&next) && seen.Pod != nil && seen.Pod.DeletionTimestamp == nil && gameOf(seen).State.Running != nil
 	case seen.Pod != nil:
 		steps.follow(seen)
+		if limit := nextLimit(&next); limit != nil && next.IsLive() {
+			steps.LookAgainIn = limit.at.Sub(seen.Now)
+		}
 	case hasHadPod(&next):
 		steps.end(podDeleted, seen.Now)
 	case next.Spec.TemplateError != "":
@@ -54,6 +66,7 @@ func Plan(seen Observation) Steps {
 	default:
 		steps.CreatePod = true
 	}
+	steps.planService(seen)
 	next.RefreshReady(seen.Now)
 	return steps
 }
@@ -105,6 +118,8 @@ func (s *Steps) follow(seen Observation) {
 	case s.update(seen):
 		cause := pod.Cause{Reason: v1alpha1.ReasonUpdating, Message: cmp.Or(trouble.Message, "the Pod is being updated in place")}
 		s.setPodReady(false, cause, now)
+	case s.Server.IsOutFor(v1alpha1.ConstraintNodeLost):
+		s.setPodReady(false, pod.Cause{Reason: v1alpha1.ConstraintNodeLost, Message: "node " + next.NodeName + " is not responding"}, now)
 	// A Pod's Ready condition can trail the exit of its container.
 	case pod.IsReady(seen.Pod) && game.State.Terminated == nil && game.State.Waiting == nil:
 		s.setPodReady(true, pod.Cause{}, now)

@@ -22,30 +22,50 @@ func NewServer(set *v1alpha1.GameServerSet, name string) *v1alpha1.GameServer {
 	return server
 }
 
-// Drained is a copy of server that is out of service.
-func Drained(server *v1alpha1.GameServer, now time.Time) *v1alpha1.GameServer {
+// Drained is a copy of server that is out of service and, if allocated, has its set's overflow marks.
+func Drained(server *v1alpha1.GameServer, set *v1alpha1.GameServerSet, now time.Time) *v1alpha1.GameServer {
 	next := *server
-	// None of those that it has is effective, and a full list must not block the drain.
-	kept := server.Spec.Constraints[:min(len(server.Spec.Constraints), v1alpha1.MaxConstraints-1)]
-	next.Spec.Constraints = append(slices.Clone(kept), v1alpha1.Constraint{
-		Type: v1alpha1.NotInService, Effective: new(true), Reason: v1alpha1.ConstraintRetiring,
-		Message: "the server's set is scaling down or rolling out", TimeAdded: new(metav1.NewTime(now).Rfc3339Copy()),
-	})
+	if marks := set.Spec.AllocationOverflow; marks != nil && server.IsAllocated() {
+		next.Labels = exchange(server.Labels, nil, marks.Labels)
+		next.Annotations = exchange(server.Annotations, nil, marks.Annotations)
+	}
+	if server.InService() {
+		next.TakeOutOfService(v1alpha1.ConstraintRetiring, "the server's set is scaling down or rolling out", now)
+	}
 	return &next
+}
+
+func lacksOverflowMarks(server *v1alpha1.GameServer, set *v1alpha1.GameServerSet) bool {
+	marks := set.Spec.AllocationOverflow
+	return marks != nil && server.IsAllocated() && (lacks(server.Labels, marks.Labels) || lacks(server.Annotations, marks.Annotations))
+}
+
+// lacks looks at keys alone, so that whoever changes a value afterwards is not fought over it.
+func lacks(have, want map[string]string) bool {
+	for key := range want {
+		if _, ok := have[key]; !ok {
+			return true
+		}
+	}
+	return false
 }
 
 // Moved is a copy of server that has left one set for another, and taken that set's template. What the
 // game and other controllers put on it stays.
 func Moved(server *v1alpha1.GameServer, from, to *v1alpha1.GameServerSet) *v1alpha1.GameServer {
 	was, fresh := NewServer(from, server.Name), NewServer(to, server.Name)
+	if marks := from.Spec.AllocationOverflow; marks != nil {
+		maps.Copy(was.Labels, marks.Labels)
+		maps.Copy(was.Annotations, marks.Annotations)
+	}
 	next := *server
 	next.Labels = exchange(server.Labels, was.Labels, fresh.Labels)
 	next.Annotations = exchange(server.Annotations, was.Annotations, fresh.Annotations)
 	next.Annotations[v1alpha1.InplaceUpdatedAnnotation] = "true"
-	next.OwnerReferences = append(fresh.OwnerReferences,
-		slices.DeleteFunc(slices.Clone(server.OwnerReferences), func(ref metav1.OwnerReference) bool { return ref.UID == from.UID })...)
+	next.OwnerReferences = slices.Concat(fresh.OwnerReferences,
+		slices.DeleteFunc(slices.Clone(server.OwnerReferences), func(ref metav1.OwnerReference) bool { return ref.UID == from.UID }))
 	next.Spec.Template = fresh.Spec.Template
-	next.Spec.Constraints = slices.DeleteFunc(slices.Clone(server.Spec.Constraints), v1alpha1.Constraint.Retires)
+	next.LiftConstraint(v1alpha1.ConstraintRetiring)
 	return &next
 }
 

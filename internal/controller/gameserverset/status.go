@@ -34,15 +34,14 @@ func StatusOf(seen Observation, steps Steps, actErr error) v1alpha1.GameServerSe
 		add(v1alpha1.GameServerSetStalled, true, reason, failure)
 	}
 	wanted, inService := set.Spec.Replicas, next.Replicas-next.DrainingReplicas
-	counted := inService
-	if set.Spec.CountsDraining() {
-		counted = next.Replicas
+	if set.DeletionTimestamp != nil {
+		wanted = 0
 	}
-	if counted != wanted {
+	if set.Spec.Counted(&next) != wanted {
 		add(v1alpha1.GameServerSetScalingInProgress, true, "Scaling", fmt.Sprintf("%d servers, of which %d drain; %d wanted", next.Replicas, next.DrainingReplicas, wanted))
 	}
 	switch {
-	case next.AvailableReplicas < wanted:
+	case next.ServingReplicas < wanted:
 		add(v1alpha1.GameServerSetReady, false, "ServersNotReady", cmp.Or(failure, hindered.obstacle, "servers are starting"))
 	case inService > wanted:
 		add(v1alpha1.GameServerSetReady, false, "ScalingDown", "servers are being removed")
@@ -73,24 +72,21 @@ func count(seen Observation, next *v1alpha1.GameServerSetStatus) (h hindrances) 
 			continue
 		}
 		next.Replicas++
+		next.Count(server)
 		ready, inService := server.IsReady() && !server.IsFinished(), server.InService()
 		if ready && (inService || !excluded) {
 			next.ReadyReplicas++
 		}
 		switch {
-		case !inService:
-			next.DrainingReplicas++
-			continue
-		case ready:
-			next.AvailableReplicas++
+		case !inService || ready:
 			continue
 		case server.IsUpdating():
 			// A server that has just moved here still carries the troubles of its old template.
-		case server.PodReason() == v1alpha1.ReasonPodRefused:
-			refused = older(refused, server)
 		case server.PodReason() == v1alpha1.ReasonCrashLoop:
 			crashing = older(crashing, server)
 			h.crashLoops++
+		case server.PodReason() == v1alpha1.ReasonPodRefused || server.ServiceRefusal() != "":
+			refused = older(refused, server)
 		}
 		oldest = older(oldest, server)
 	}
@@ -116,10 +112,14 @@ func obstacle(server *v1alpha1.GameServer) string {
 	pod := server.Status.Condition(v1alpha1.GameServerPodReady)
 	probe := server.Status.Condition(v1alpha1.GameServerProbeFailure)
 	switch gate := server.UnmetReadinessGate(); {
+	case server.ServiceRefusal() != "" && server.PodReason() != v1alpha1.ReasonCrashLoop:
+		return server.ServiceRefusal()
 	case pod == nil:
 		return ""
 	case pod.Status != v1alpha1.ConditionTrue:
 		return pod.Message
+	case server.AwaitsService():
+		return "waiting for a server's Service to get an address"
 	case gate != "" && probe != nil:
 		return "waiting for readiness gate " + gate + ": " + probe.Message
 	case gate != "":

@@ -32,7 +32,7 @@ var _ = Describe("A rollout", func() {
 
 		It("does not go on if the canary has stopped serving", func() {
 			seen = stored(seen)
-			seen.Now, seen.Sets[1].Status.AvailableReplicas = now.Add(time.Minute), 0
+			seen.Now, seen.Sets[1].Status.ServingReplicas = now.Add(time.Minute), 0
 			Expect(rollout(seen).Step).To(BeZero())
 		})
 
@@ -99,10 +99,18 @@ var _ = Describe("A rollout", func() {
 
 	It("resets a plain threshold when it completes, and only once", func() {
 		seen := stored(rollingOut(4, canary("", "100%"), counts{}, whole(4)))
-		edit := Plan(seen).Edit
-		Expect(edit.Spec.Strategy.CanaryUpdate.Threshold).To(Equal(amount("0")))
-		seen.Squad.Generation += 2 // the reset, and the user's next threshold
+		seen.Squad.Generation++ // an autoscaler's write, say
+		seen.Squad = Plan(seen).Edit
+		Expect(seen.Squad.Spec.Strategy.CanaryUpdate.Threshold).To(Equal(amount("0")))
+		seen = stored(seen)
+		seen.Squad.Spec.Strategy.CanaryUpdate.Threshold = amount("1")
 		Expect(Plan(seen).Edit).To(BeNil())
+	})
+
+	It("replaces a deleted set with the same template, and not with an older one", func() {
+		seen := rollingOut(4, canary("", "0"), counts{}, counts{4, 1, 0, 1})
+		seen.Squad.Status.Rollout.CompletedAt, seen.Sets[1].DeletionTimestamp = ago(time.Hour), ago(0)
+		Expect(Plan(seen).Sets).To(ConsistOf(HaveField("After.Spec", And(HaveField("Replicas", int32(4)), HaveField("Template", template(2))))))
 	})
 
 	It("completes in a fleet that always has some servers starting", func() {
@@ -123,7 +131,7 @@ var _ = Describe("A rollout", func() {
 		seen := rollingOut(4, recreate, counts{}, counts{}, counts{4, 4, 0, 0})
 		seen.Squad.Spec.RevisionHistoryLimit = new(int32(0))
 		Expect(Plan(seen).Delete).To(ConsistOf(seen.Sets[1]))
-		seen.Sets[2].Status.AvailableReplicas = 4
+		seen.Sets[2].Status.ServingReplicas = 4
 		Expect(Plan(seen).Delete).To(ConsistOf(seen.Sets[0], seen.Sets[1]))
 	})
 })

@@ -32,6 +32,12 @@ spec:
     - jsonPath: .status.readyReplicas
       name: Ready
       type: integer
+    - jsonPath: .status.availableReplicas
+      name: Available
+      type: integer
+    - jsonPath: .status.allocatedReplicas
+      name: Allocated
+      type: integer
     - jsonPath: .status.drainingReplicas
       name: Draining
       type: integer
@@ -71,6 +77,26 @@ spec:
           spec:
             description: Spec is the servers that you want.
             properties:
+              allocationOverflow:
+                description: AllocationOverflow holds labels and annotations for allocated
+                  servers that drain.
+                properties:
+                  annotations:
+                    additionalProperties:
+                      type: string
+                    description: Annotations are added to each such server.
+                    maxProperties: 64
+                    type: object
+                  labels:
+                    additionalProperties:
+                      type: string
+                    description: Labels are added to each such server.
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: keys under carrier.ocgi.dev/ are Squadron's own
+                      rule: self.all(key, !key.startsWith('carrier.ocgi.dev/'))
+                type: object
               excludeConstraints:
                 description: |-
                   ExcludeConstraints stops out-of-service servers from counting as replicas, so that they are
@@ -84,6 +110,44 @@ spec:
                 maximum: 2147483647
                 minimum: 0
                 type: integer
+              outgoing:
+                description: |-
+                  Outgoing is set by a Squad that is rolling away from this set. The set then creates no servers, so
+                  that one that ends is succeeded by the new revision.
+                type: boolean
+              priorities:
+                description: 'Priorities break ties in a scale-down: what sorts first
+                  goes first.'
+                items:
+                  description: Priority orders servers by the spare capacity of a
+                    counter or a list.
+                  properties:
+                    key:
+                      description: Key names the counter or the list. A server that
+                        has it comes before one that does not.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    order:
+                      default: Ascending
+                      description: Order is Ascending, for the least spare capacity
+                        first, or Descending.
+                      enum:
+                      - Ascending
+                      - Descending
+                      type: string
+                    type:
+                      description: Type is Counter or List.
+                      enum:
+                      - Counter
+                      - List
+                      type: string
+                  required:
+                  - key
+                  - type
+                  type: object
+                maxItems: 16
+                type: array
               replicas:
                 description: Replicas is the number of servers to keep.
                 format: int32
@@ -267,6 +331,13 @@ spec:
                         - message: Ready and PodReady are Squadron's own conditions,
                             and cannot be deletable gates
                           rule: '!(''Ready'' in self) && !(''PodReady'' in self)'
+                      evictionPolicy:
+                        description: EvictionPolicy is Drain, the default, which has
+                          a node drain wait for the server's match, or Allow.
+                        enum:
+                        - Drain
+                        - Allow
+                        type: string
                       health:
                         description: |-
                           Health asks the sidecar to fail the server when the game stops pinging it through Agones' SDK.
@@ -337,6 +408,22 @@ spec:
                         - message: a list must not have more values than its capacity
                           rule: self.all(name, !has(self[name].values) || size(self[name].values)
                             <= self[name].capacity)
+                      maxAllocationSeconds:
+                        description: |-
+                          MaxAllocationSeconds ends a server that is still allocated this long after its latest allocation,
+                          players or not. By default there is no limit.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 1
+                        type: integer
+                      maxDrainSeconds:
+                        description: |-
+                          MaxDrainSeconds ends a server that is still protected this long after it went out of service, players
+                          or not. By default there is no limit.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
                       players:
                         description: Players gives the server the list "connected-players",
                           which Agones' player tracking fills.
@@ -429,8 +516,8 @@ spec:
                             portPolicy:
                               description: |-
                                 PortPolicy is how players reach the port. Dynamic takes a host port from the manager's range.
-                                Static uses the given one. LoadBalancer leaves it to another controller, and is the default
-                                unless a host port is given.
+                                Static uses the given one. LoadBalancer leaves it to the server's service, or to another
+                                controller, and is the default unless a host port is given.
                               enum:
                               - Static
                               - Dynamic
@@ -527,6 +614,80 @@ spec:
                         x-kubernetes-validations:
                         - message: grpcPort and httpPort must differ
                           rule: self.?grpcPort.orValue(9357) != self.?httpPort.orValue(9358)
+                      service:
+                        description: |-
+                          Service gives the server a Service of its own, for the ports whose policy is LoadBalancer. The
+                          server is not ready until that has an address.
+                        properties:
+                          allocateLoadBalancerNodePorts:
+                            description: |-
+                              AllocateLoadBalancerNodePorts can be false for a balancer that sends straight to Pods, which
+                              saves the cluster's node ports. The default is true.
+                            type: boolean
+                          annotations:
+                            additionalProperties:
+                              type: string
+                            description: Annotations go on the Service.
+                            maxProperties: 64
+                            type: object
+                            x-kubernetes-validations:
+                            - message: an annotation's key must be a qualified name,
+                                such as example.com/tier
+                              rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
+                          externalTrafficPolicy:
+                            default: Local
+                            description: ExternalTrafficPolicy is Local, under which
+                              a match depends on no node but its own, or Cluster.
+                            enum:
+                            - Local
+                            - Cluster
+                            type: string
+                          labels:
+                            additionalProperties:
+                              maxLength: 63
+                              pattern: ^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$
+                              type: string
+                            description: Labels go on the Service.
+                            maxProperties: 64
+                            type: object
+                            x-kubernetes-validations:
+                            - message: a label's key must be a qualified name, such
+                                as example.com/tier
+                              rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
+                          loadBalancerClass:
+                            description: LoadBalancerClass chooses the balancer's
+                              controller. The default is the cluster's.
+                            maxLength: 317
+                            type: string
+                            x-kubernetes-validations:
+                            - message: loadBalancerClass must be a qualified name,
+                                such as example.com/edge
+                              rule: '!format.qualifiedName().validate(self).hasValue()'
+                          loadBalancerSourceRanges:
+                            description: LoadBalancerSourceRanges are the networks
+                              that may connect. The default is all.
+                            items:
+                              maxLength: 49
+                              type: string
+                            maxItems: 64
+                            type: array
+                            x-kubernetes-validations:
+                            - message: a source range must be a CIDR, such as 192.0.2.0/24
+                              rule: self.all(network, isCIDR(network))
+                          type:
+                            default: LoadBalancer
+                            description: Type is LoadBalancer or NodePort.
+                            enum:
+                            - LoadBalancer
+                            - NodePort
+                            type: string
+                        type: object
+                        x-kubernetes-map-type: atomic
+                        x-kubernetes-validations:
+                        - message: loadBalancerClass, loadBalancerSourceRanges and
+                            allocateLoadBalancerNodePorts need type LoadBalancer
+                          rule: self.type == 'LoadBalancer' || !(has(self.loadBalancerClass)
+                            || has(self.loadBalancerSourceRanges) || has(self.allocateLoadBalancerNodePorts))
                       template:
                         description: |-
                           Template is the Pod that runs the game; see "kubectl explain pod". Once the Pod exists, only
@@ -1275,22 +1436,30 @@ spec:
                                       type: object
                                     name:
                                       maxLength: 63
-                                      minLength: 1
+                                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                                       type: string
                                     ports:
                                       items:
                                         properties:
                                           containerPort:
                                             format: int32
+                                            maximum: 65535
+                                            minimum: 1
                                             type: integer
                                           hostIP:
                                             type: string
                                           hostPort:
                                             format: int32
+                                            maximum: 65535
+                                            minimum: 0
                                             type: integer
                                           name:
                                             type: string
                                           protocol:
+                                            enum:
+                                            - TCP
+                                            - UDP
+                                            - SCTP
                                             type: string
                                         required:
                                         - containerPort
@@ -1673,6 +1842,11 @@ spec:
                                     type: array
                                 type: object
                               dnsPolicy:
+                                enum:
+                                - ClusterFirst
+                                - ClusterFirstWithHostNet
+                                - Default
+                                - None
                                 type: string
                               enableServiceLinks:
                                 type: boolean
@@ -4197,9 +4371,34 @@ spec:
                     - message: 'health needs the sidecar: remove health or sdkServer.disabled'
                       rule: '!has(self.health) || self.health.?disabled.orValue(false)
                         || !self.?sdkServer.?disabled.orValue(false)'
+                    - message: service needs a port whose portPolicy is LoadBalancer
+                      rule: '!has(self.service) || has(self.ports) && self.ports.exists(p,
+                        p.?portPolicy.orValue(has(p.hostPort) || has(p.hostPortRange)
+                        ? ''Static'' : ''LoadBalancer'') == ''LoadBalancer'')'
+                    - message: a port that the service serves takes no hostPort or
+                        hostPortRange
+                      rule: '!has(self.service) || !has(self.ports) || self.ports.all(p,
+                        p.?portPolicy.orValue(''Static'') != ''LoadBalancer'' || !(has(p.hostPort)
+                        || has(p.hostPortRange)))'
+                    - message: a service can serve at most 100 ports
+                      rule: '!has(self.service) || !has(self.ports) || self.ports.map(p,
+                        p.?portPolicy.orValue(has(p.hostPort) || has(p.hostPortRange)
+                        ? ''Static'' : ''LoadBalancer'') == ''LoadBalancer'', has(p.containerPortRange)
+                        ? p.containerPortRange.maxPort - p.containerPortRange.minPort
+                        + 1 : 1).sum() <= 100'
                 required:
                 - spec
                 type: object
+              terminationPolicy:
+                default: Drain
+                description: |-
+                  TerminationPolicy is what deleting this object does. Drain waits for the matches to end, Delete ends
+                  them, and DoNotTerminate refuses the deletion unless the namespace is going.
+                enum:
+                - Drain
+                - Delete
+                - DoNotTerminate
+                type: string
             required:
             - replicas
             - template
@@ -4208,10 +4407,19 @@ spec:
             default: {}
             description: Status is the servers as last counted.
             properties:
+              allocatedReplicas:
+                default: 0
+                description: AllocatedReplicas is the number that are allocated, in
+                  service or not.
+                format: int32
+                maximum: 2147483647
+                minimum: -2147483648
+                type: integer
               availableReplicas:
                 default: 0
-                description: AvailableReplicas is the number that are ready and in
-                  service.
+                description: |-
+                  AvailableReplicas is the number that could be allocated now: ready, in service, and neither
+                  allocated nor reserved.
                 format: int32
                 maximum: 2147483647
                 minimum: -2147483648
@@ -4247,6 +4455,41 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              counters:
+                additionalProperties:
+                  default: {}
+                  description: Total sums a counter or a list over servers. A sum
+                    stops at the largest int64.
+                  properties:
+                    allocatedCapacity:
+                      description: AllocatedCapacity is Capacity over the allocated
+                        servers.
+                      format: int64
+                      type: integer
+                    allocatedCount:
+                      description: AllocatedCount is Count over the allocated servers.
+                      format: int64
+                      type: integer
+                    capacity:
+                      description: Capacity is the most that Count could be.
+                      format: int64
+                      type: integer
+                    count:
+                      description: Count is how many are in use.
+                      format: int64
+                      type: integer
+                  type: object
+                description: Counters are the totals of each counter, over the servers
+                  that have not ended.
+                type: object
+                x-kubernetes-map-type: atomic
+              displacedReplicas:
+                description: DisplacedReplicas is the number of those whose node is
+                  leaving or lost. They count as no replicas.
+                format: int32
+                maximum: 2147483647
+                minimum: -2147483648
+                type: integer
               drainingReplicas:
                 default: 0
                 description: DrainingReplicas is the number that are out of service.
@@ -4282,6 +4525,34 @@ spec:
                     minimum: -2147483648
                     type: integer
                 type: object
+              lists:
+                additionalProperties:
+                  default: {}
+                  description: Total sums a counter or a list over servers. A sum
+                    stops at the largest int64.
+                  properties:
+                    allocatedCapacity:
+                      description: AllocatedCapacity is Capacity over the allocated
+                        servers.
+                      format: int64
+                      type: integer
+                    allocatedCount:
+                      description: AllocatedCount is Count over the allocated servers.
+                      format: int64
+                      type: integer
+                    capacity:
+                      description: Capacity is the most that Count could be.
+                      format: int64
+                      type: integer
+                    count:
+                      description: Count is how many are in use.
+                      format: int64
+                      type: integer
+                  type: object
+                description: Lists are the totals of each list's length and capacity,
+                  over the servers that have not ended.
+                type: object
+                x-kubernetes-map-type: atomic
               observedGeneration:
                 default: -1
                 description: ObservedGeneration is the generation that this status
@@ -4305,9 +4576,24 @@ spec:
                 maximum: 2147483647
                 minimum: -2147483648
                 type: integer
+              reservedReplicas:
+                description: ReservedReplicas is the number that their games have
+                  reserved.
+                format: int32
+                maximum: 2147483647
+                minimum: -2147483648
+                type: integer
               selector:
                 description: Selector selects the set's Pods, in string form.
                 type: string
+              servingReplicas:
+                default: 0
+                description: ServingReplicas is the number that are in service, and
+                  available, allocated or reserved.
+                format: int32
+                maximum: 2147483647
+                minimum: -2147483648
+                type: integer
             type: object
         required:
         - spec

@@ -16,6 +16,7 @@ rules:
   - ""
   resources:
   - pods
+  - services
   verbs:
   - create
   - delete
@@ -41,9 +42,16 @@ rules:
   - patch
   - watch
 - apiGroups:
+  - authentication.k8s.io
+  resources:
+  - tokenreviews
+  verbs:
+  - create
+- apiGroups:
   - authorization.k8s.io
   resources:
   - localsubjectaccessreviews
+  - subjectaccessreviews
   verbs:
   - create
 - apiGroups:
@@ -72,6 +80,22 @@ rules:
 - apiGroups:
   - carrier.ocgi.dev
   resources:
+  - squadautoscalers
+  - webhookconfigurations
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - carrier.ocgi.dev
+  resources:
+  - squadautoscalers/status
+  verbs:
+  - patch
+  - update
+- apiGroups:
+  - carrier.ocgi.dev
+  resources:
   - squads
   verbs:
   - get
@@ -81,11 +105,9 @@ rules:
 - apiGroups:
   - carrier.ocgi.dev
   resources:
-  - webhookconfigurations
+  - squads/scale
   verbs:
-  - get
-  - list
-  - watch
+  - patch
 - apiGroups:
   - events.k8s.io
   resources:
@@ -93,6 +115,18 @@ rules:
   verbs:
   - create
   - patch
+- apiGroups:
+  - policy
+  resourceNames:
+  - squadron-game-servers
+  resources:
+  - poddisruptionbudgets
+  verbs:
+  - create
+  - delete
+  - list
+  - patch
+  - watch
 - apiGroups:
   - rbac.authorization.k8s.io
   resourceNames:
