@@ -54,8 +54,8 @@ var _ = Describe("A release of the packaged chart that watches two namespaces", 
 		for _, name := range []string{home, "red", "123", "other"} {
 			kubectl("create", "namespace", name)
 		}
-		// The local cluster comes with the CRDs and policies. The release makes the first anew, and takes the rest.
-		kubectl("delete", "crds", "--all")
+		// The local cluster comes with the CRDs and policies. The release makes them anew, and takes the sidecar's role.
+		kubectl("delete", "crds,validatingadmissionpolicies", "--all")
 
 		dir := GinkgoT().TempDir()
 		helm("package", chart, "--destination", dir)
