@@ -32,6 +32,9 @@ const (
 // DrainFinalizer holds a deleted Squad or set until its servers have gone.
 const DrainFinalizer = KeyPrefix + "drain"
 
+// CarrierFinalizer is on servers exported from Carrier. Squadron never adds it, and takes it off a deleted server.
+const CarrierFinalizer = "carrier.ocgi.dev"
+
 // BudgetLabel puts a Pod under its namespace's disruption budget, which allows no eviction.
 const BudgetLabel = KeyPrefix + "budget"
 

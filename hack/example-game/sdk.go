@@ -81,14 +81,22 @@ func (s *sdk) call(ctx context.Context, path string) bool {
 func (s *sdk) watch(ctx context.Context) {
 	for ctx.Err() == nil {
 		s.request(ctx, http.MethodGet, "/watch/gameserver", nil, func(reply io.Reader) error {
-			for events := json.NewDecoder(reply); ; {
+			for events, was := json.NewDecoder(reply), false; ; {
 				var event struct {
-					Result struct{ Status struct{ State string } }
+					Result struct {
+						Meta   struct{ Labels map[string]string } `json:"object_meta"`
+						Status struct{ State string }
+					}
 				}
 				if err := events.Decode(&event); err != nil {
 					return err
 				}
-				s.allocated.Store(event.Result.Status.State == "Allocated")
+				allocated := event.Result.Status.State == "Allocated"
+				if allocated && !was {
+					log.Printf("allocated, match=%q", event.Result.Meta.Labels["match"])
+				}
+				was = allocated
+				s.allocated.Store(allocated)
 			}
 		})
 		time.Sleep(pingPeriod)

@@ -72,7 +72,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 	intents := &intent.Book{Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Namespace: options.Namespace}
 	publisher := demand.NewPublisher(mgr.GetClient())
 	d := desk.New(desk.Config{
-		Store: desk.NewStore(api, mgr.GetAPIReader()), Intents: intents, MaxWaiting: options.MaxWaiting, Waiting: publisher.Waiting,
+		Store: desk.NewStore(api, mgr.GetAPIReader(), mgr.GetClient()), Intents: intents, MaxWaiting: options.MaxWaiting, Waiting: publisher.Waiting,
 		Autoscaled: func(squad client.ObjectKey) bool {
 			autoscalers, _ := index.AutoscalersOf(context.WithoutCancel(ctx), mgr.GetClient(), squad) // a filled cache does not fail
 			return len(autoscalers) > 0

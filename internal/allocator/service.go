@@ -54,7 +54,6 @@ func (s *service) Allocate(ctx context.Context, in *pb.AllocationRequest) (*pb.A
 	if err != nil {
 		return nil, failure(ctx, err)
 	}
-	// Every server passes here, a retry's too, after its write and before its caller hears of it.
 	return reply(server), nil
 }
 

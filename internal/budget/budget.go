@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -48,10 +49,17 @@ func Rejoin(ctx context.Context, c client.Client, server client.ObjectKey) error
 		Labels:      keys{v1alpha1.BudgetLabel: new(pod.InBudget)},
 		Annotations: keys{pod.SafeToEvictAnnotation: nil, rejoinedAnnotation: new(string(uuid.NewUUID()))},
 	}))
-	if apierrors.IsNotFound(err) || err == nil && target.DeletionTimestamp != nil {
+	if apierrors.IsNotFound(err) || err == nil && isGoing(target) {
 		return ErrEvicted
 	}
 	return err
+}
+
+// isGoing also catches an eviction that has passed the budget: it marks the Pod before it deletes it.
+func isGoing(p *corev1.Pod) bool {
+	return p.DeletionTimestamp != nil || slices.ContainsFunc(p.Status.Conditions, func(c corev1.PodCondition) bool {
+		return c.Type == corev1.DisruptionTarget && c.Status == corev1.ConditionTrue
+	})
 }
 
 // Leave takes a Pod out of the budget, unless it has changed since it was read.

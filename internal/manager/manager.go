@@ -74,6 +74,10 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 	if err := checkVersion(config); err != nil {
 		return nil, err
 	}
+	leftOut, err := dropBarred(ctx, config, options.Runtime.Cache.DefaultNamespaces)
+	if err != nil {
+		return nil, fmt.Errorf("namespaces to watch: %w", err)
+	}
 	mgr, err := ctrl.NewManager(config, options.Runtime)
 	if err != nil {
 		return nil, fmt.Errorf("connecting to the cluster (are the CRDs installed?): %w", err)
@@ -98,6 +102,7 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 		(&sweeper.Reconciler{Client: cached, Live: live}).SetupWithManager(mgr),
 		(&probes.Reconciler{Client: cached, Dial: options.Dial}).SetupWithManager(ctx, mgr),
 		(&autoscaler.Reconciler{Client: cached, Dial: options.Dial}).SetupWithManager(mgr),
+		mgr.Add(leftOut),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("cache", func(request *http.Request) error {
 			if !mgr.GetCache().WaitForCacheSync(request.Context()) {

@@ -57,6 +57,7 @@ func startReplica(leads bool, edits ...func(*allocator.Options)) *replica {
 	}
 	options.Runtime.Metrics.BindAddress, options.Runtime.HealthProbeBindAddress = "0", freeAddress()
 	options.Runtime.Controller.SkipNameValidation = new(true)
+	options.Runtime.Controller.RecoverPanic = new(false)
 	if !leads {
 		options.Runtime.LeaderElection, options.Runtime.LeaderElectionResourceLockInterface = true, lostElection{}
 	}

@@ -11,6 +11,7 @@ import (
 type wire struct {
 	mu     sync.Mutex
 	meddle func(*http.Request, send) (*http.Response, error)
+	onPods func(*http.Request, send) (*http.Response, error)
 	writes []string
 	// thawed is open while watches are held up.
 	thawed chan struct{}
@@ -23,7 +24,7 @@ func (s send) RoundTrip(r *http.Request) (*http.Response, error) { return s(r) }
 func (w *wire) tap(next http.RoundTripper) http.RoundTripper {
 	return send(func(r *http.Request) (*http.Response, error) {
 		w.mu.Lock()
-		meddle := w.meddle
+		meddle, onPods := w.meddle, w.onPods
 		if r.Method != http.MethodGet {
 			w.writes = append(w.writes, r.Method+" "+r.URL.Path)
 		}
@@ -31,6 +32,9 @@ func (w *wire) tap(next http.RoundTripper) http.RoundTripper {
 		// Only the allocator writes with this parameter.
 		if meddle != nil && r.URL.Query().Get("fieldValidation") == "Ignore" {
 			return meddle(r, next.RoundTrip)
+		}
+		if onPods != nil && r.Method == http.MethodPatch && strings.Contains(r.URL.Path, "/pods/") {
+			return onPods(r, next.RoundTrip)
 		}
 		response, err := next.RoundTrip(r)
 		if err == nil && r.URL.Query().Get("watch") == "true" {
@@ -53,6 +57,13 @@ func (w *wire) onNextAllocation(meddle func(*http.Request, send) (*http.Response
 		w.onAllocation(nil)
 		return meddle(r, next)
 	})
+}
+
+// onPodWrite puts a function in the way of the manager's patches of Pods.
+func (w *wire) onPodWrite(meddle func(*http.Request, send) (*http.Response, error)) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.onPods = meddle
 }
 
 // holdNextAllocation keeps a write back until release is closed, and closes held when it has it.
@@ -83,7 +94,7 @@ func (w *wire) reset() {
 	if w.thawed != nil {
 		close(w.thawed)
 	}
-	w.meddle, w.writes, w.thawed = nil, nil, nil
+	w.meddle, w.onPods, w.writes, w.thawed = nil, nil, nil, nil
 }
 
 // written lists the writes since the last reset whose paths hold a word.

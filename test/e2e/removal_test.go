@@ -7,6 +7,9 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/squadron-dev/squadron/api/v1alpha1"
 )
 
 // traces lists, over every kind that the cluster has, the objects whose name or labels speak of Squadron.
@@ -32,6 +35,7 @@ func traces() (found []string) {
 var _ = Describe("Removing Squadron", SpecPriority(-1), func() {
 	It("leaves games running after helm uninstall, and nothing after the manual's full removal", func() {
 		squad := sample("arena")
+		squad.Spec.TerminationPolicy = v1alpha1.DoNotTerminate
 		fleet := launch(squad)
 		p := join(fleet[0].Name, "v1")
 
@@ -48,7 +52,12 @@ var _ = Describe("Removing Squadron", SpecPriority(-1), func() {
 		p.leave()
 
 		By("removing everything")
-		Expect(traces()).To(ContainElements(HavePrefix("Pod "+namespace), HavePrefix("CustomResourceDefinition"), HavePrefix("ClusterRole")))
+		exported := &v1alpha1.GameServer{Spec: sample("sdk").Spec.Template.Spec}
+		exported.ObjectMeta = metav1.ObjectMeta{Namespace: namespace, Name: "exported", Finalizers: []string{v1alpha1.CarrierFinalizer}}
+		exported.Spec.Service, exported.Spec.Ports[0].PortPolicy = &v1alpha1.GameServerService{}, v1alpha1.LoadBalancer
+		create(exported)
+		Eventually(traces).Should(ContainElements(HavePrefix("Service "+namespace), HavePrefix("PodDisruptionBudget "+namespace),
+			HavePrefix("Pod "+namespace), HavePrefix("CustomResourceDefinition"), HavePrefix("ClusterRole")))
 		removeFully()
 		Eventually(traces).Should(BeEmpty())
 	})

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs bin/e2e.test, with the given flags, for "make e2e". If CLUSTER names a script with the commands
-# up, load-image, exec and down, the tests run on a cluster of their own; else on the current one.
+# up, load-image, exec, stop-node, start-node and down, the tests run on a cluster of their own; else on the current one.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 tests=(bin/e2e.test -test.v -test.timeout=0 -ginkgo.v -ginkgo.timeout=20m "$@")

@@ -64,14 +64,16 @@ var _ = BeforeSuite(func() {
 	install()
 })
 
-var _ = BeforeEach(func() {
+var _ = BeforeEach(enterNamespace)
+
+func enterNamespace() {
 	ns := create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "e2e-", Labels: map[string]string{testLabel: ""}}})
 	namespace = ns.Name
-	DeferCleanup(func() error { return api.Delete(ctx, ns) })
+	DeferCleanup(func() error { return client.IgnoreNotFound(api.Delete(ctx, ns)) })
 	// No Pod is admitted before this account exists.
 	Eventually(current(&corev1.ServiceAccount{}, "default")).ShouldNot(BeNil())
 	kubectl("apply", "--filename", "config/samples/hooks.yaml")
-})
+}
 
 var _ = JustAfterEach(func() {
 	if !CurrentSpecReport().Failed() {

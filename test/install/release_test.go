@@ -114,6 +114,23 @@ var _ = Describe("A release of the packaged chart that watches two namespaces", 
 		Eventually(stopped).Should(Receive(Succeed()))
 	})
 
+	It("has the manager leave out a namespace that lacks its Role, and restart once the Role is there", func() {
+		options := manager.Options{HostPorts: manager.DefaultHostPorts, Namespaces: []string{"late"}}
+		options.Runtime.Metrics.BindAddress, options.Runtime.Controller.SkipNameValidation = "0", new(true)
+		Expect(manager.New(ctx, asManager, options)).Error().To(MatchError(ContainSubstring(`no rights in any of ["late"]`)))
+
+		options.Namespaces = []string{"late", "red"}
+		running, stop := context.WithCancel(ctx)
+		defer stop()
+		mgr, stopped := must(manager.New(running, asManager, options)), make(chan error, 1)
+		go func() { stopped <- mgr.Start(running) }()
+		Eventually(mgr.Elected()).Should(BeClosed())
+
+		kubectl("create", "namespace", "late")
+		helm("upgrade", "squadron", chart, "--set-json", `watchNamespaces=["red","123","late"]`)
+		Eventually(stopped).Should(Receive(MatchError(ContainSubstring("restarting to watch namespace late"))))
+	})
+
 	It("lets the manager neither read nor write elsewhere", func() {
 		c := must(client.New(asManager, client.Options{}))
 		forbidden := MatchError(apierrors.IsForbidden, "IsForbidden")

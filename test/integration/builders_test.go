@@ -74,6 +74,15 @@ func withServerMeta(fields string) option {
 	return func(s *v1alpha1.Squad) { overlay(&s.Spec.Template.ObjectMeta, fields) }
 }
 
+func withServer(fields string) option {
+	return func(s *v1alpha1.Squad) {
+		// Decoding a server's spec replaces the whole of it.
+		pod := s.Spec.Template.Spec.Template
+		overlay(&s.Spec.Template.Spec, fields)
+		s.Spec.Template.Spec.Template = pod
+	}
+}
+
 func withPorts(entries string) option {
 	return func(s *v1alpha1.Squad) { overlay(&s.Spec.Template.Spec.Ports, entries) }
 }

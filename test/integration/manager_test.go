@@ -42,6 +42,7 @@ func startManager(edits ...func(*manager.Options)) {
 	options := manager.Options{HostPorts: manager.DefaultHostPorts}
 	options.Runtime.Metrics.BindAddress = "0"
 	options.Runtime.Controller.SkipNameValidation = new(true)
+	options.Runtime.Controller.RecoverPanic = new(false)
 	for _, edit := range edits {
 		edit(&options)
 		DeferCleanup(stopManager)

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -25,6 +26,7 @@ const controllerIndex = "controller"
 // knows background, foreground and orphan deletion.
 type collector struct {
 	client           client.Client
+	deleter          client.Writer
 	live             client.Reader
 	owner, dependent schema.GroupVersionKind
 }
@@ -34,11 +36,20 @@ type ownerKey struct {
 	uid types.UID
 }
 
-func addCollector(ctx context.Context, mgr manager.Manager) (err error) {
+// Collector is the user as which garbage is deleted, here as in a real cluster. Admission policies tell it apart.
+const Collector = "system:serviceaccount:kube-system:generic-garbage-collector"
+
+func addCollector(ctx context.Context, mgr manager.Manager) error {
+	config := rest.CopyConfig(mgr.GetConfig())
+	config.Impersonate.UserName = Collector
+	deleter, err := client.New(config, client.Options{Mapper: mgr.GetRESTMapper()})
+	if err != nil {
+		return err
+	}
 	ours := v1alpha1.SchemeGroupVersion.WithKind
 	chain := []schema.GroupVersionKind{ours("Squad"), ours("GameServerSet"), ours("GameServer"), corev1.SchemeGroupVersion.WithKind("Pod")}
 	for i, dependent := range chain[1:] {
-		c := &collector{mgr.GetClient(), mgr.GetAPIReader(), chain[i], dependent}
+		c := &collector{mgr.GetClient(), deleter, mgr.GetAPIReader(), chain[i], dependent}
 		err = errors.Join(err, c.addTo(ctx, mgr))
 	}
 	return err
@@ -117,7 +128,7 @@ func (c *collector) collect(ctx context.Context, dependent *metav1.PartialObject
 		// Not for a Pod, whose finalizer no collector here would remove.
 		policy = metav1.DeletePropagationForeground
 	}
-	return c.client.Delete(ctx, dependent, client.PropagationPolicy(policy),
+	return c.deleter.Delete(ctx, dependent, client.PropagationPolicy(policy),
 		client.Preconditions{UID: &dependent.UID, ResourceVersion: &dependent.ResourceVersion})
 }
 

@@ -91,11 +91,9 @@ func (d *Desk) Allocate(ctx context.Context, r *request.Request) (*v1alpha1.Game
 	for caughtUp := false; ; {
 		// This comes before a refusal too: the last server may have just gone to this very key.
 		if r.Key != "" {
-			server, record, err := d.Intents.Recall(ctx, r.Key)
-			if server != nil || err != nil {
+			if server, err := d.recall(t); server != nil || err != nil {
 				return server, err
 			}
-			t.record = record
 		}
 		if refusal != nil {
 			return nil, refusal

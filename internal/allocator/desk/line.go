@@ -11,6 +11,7 @@ import (
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/allocator/request"
+	"github.com/squadron-dev/squadron/internal/budget"
 	"github.com/squadron-dev/squadron/internal/inflight"
 )
 
@@ -120,7 +121,7 @@ func (d *Desk) commit(l *line, b batch) {
 	ctx, stop := whileAnyWaits(b.tickets)
 	defer stop()
 	start := time.Now()
-	latest, landed, err := d.Store.write(ctx, b.results[len(b.results)-1])
+	latest, landed, err := d.Store.allocate(ctx, b.base, b.results[len(b.results)-1])
 	d.writeTime.Store(int64(time.Since(start)))
 	if latest != nil {
 		d.learn(latest)
@@ -135,9 +136,13 @@ func (d *Desk) commit(l *line, b batch) {
 		switch {
 		case landed:
 			l.answer(t, outcome{server: b.results[i]})
+		case errors.Is(err, errInDoubt):
+			l.answer(t, outcome{err: err})
+		case errors.Is(err, budget.ErrEvicted):
+			t.shunned = append(t.shunned, b.base.Name)
 		case errors.Is(err, ErrRefused):
 			// The fault may lie with this one server, which would otherwise block all the others.
-			if t.refusal, t.shunned = err, append(t.shunned, b.base.Name); len(t.shunned) == maxShunned {
+			if t.refusal, t.shunned = err, append(t.shunned, b.base.Name); len(t.shunned) >= maxShunned {
 				l.answer(t, outcome{err: err})
 			}
 		}

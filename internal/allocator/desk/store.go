@@ -34,13 +34,14 @@ var errGone = errors.New("the server is gone")
 type Store struct {
 	api  rest.Interface
 	live client.Reader
+	pods client.Client
 	// secondLooks keeps a flood of refusals from reaching the API server.
 	secondLooks *rate.Limiter
 }
 
-// NewStore takes a client of Squadron's API group, and a reader that has no cache.
-func NewStore(api rest.Interface, live client.Reader) *Store {
-	return &Store{api: api, live: live, secondLooks: rate.NewLimiter(10, 50)}
+// NewStore takes a client of Squadron's API group, a reader that has no cache, and a client that patches Pods.
+func NewStore(api rest.Interface, live client.Reader, pods client.Client) *Store {
+	return &Store{api: api, live: live, pods: pods, secondLooks: rate.NewLimiter(10, 50)}
 }
 
 // write stores a server's status, unless the server has changed. It goes on until it knows whether

@@ -10,13 +10,25 @@ import (
 // last is a bit, and a stronger reason a higher one.
 type tier uint8
 
-// superseded marks a server that a rolling update is about to replace.
-const superseded tier = 1 << iota
+const (
+	// superseded marks a server that a rolling update is about to replace.
+	superseded tier = 1 << iota
+	// released marks a server whose idle node a node autoscaler may have.
+	released
+	// leaving marks a server whose node is cordoned or being removed.
+	leaving
+)
 
 // tierOf is asked whenever a server is put. Put it again when anything else that this reads changes.
 func (ns *namespace) tierOf(server *v1alpha1.GameServer) (t tier) {
 	if s := ns.squads[server.Labels[v1alpha1.SquadLabel]]; s != nil && s.lead != "" && s.lead != server.Labels[v1alpha1.GameServerSetLabel] {
 		t |= superseded
+	}
+	if server.Status.IsTrue(v1alpha1.GameServerEvictable) && !server.IsTaken() {
+		t |= released
+	}
+	if server.Status.IsTrue(v1alpha1.GameServerNodeLeaving) {
+		t |= leaving
 	}
 	return t
 }

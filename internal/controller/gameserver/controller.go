@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
@@ -32,7 +33,7 @@ import (
 	"github.com/squadron-dev/squadron/internal/status"
 )
 
-// +kubebuilder:rbac:groups=carrier.ocgi.dev,resources=gameservers,verbs=get;list;watch
+// +kubebuilder:rbac:groups=carrier.ocgi.dev,resources=gameservers,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=carrier.ocgi.dev,resources=gameservers/status;gameservers/finalizers,verbs=update
 // +kubebuilder:rbac:groups="",resources=pods,verbs=get;list;watch;create;patch
 // +kubebuilder:rbac:groups="",resources=pods/resize,verbs=patch
@@ -102,6 +103,10 @@ func (r *Reconciler) act(ctx context.Context, seen Observation, steps *Steps) er
 			steps.Refuse(err.Error(), seen.Now)
 		}
 		return err
+	case steps.Release:
+		released := seen.Server.DeepCopy()
+		controllerutil.RemoveFinalizer(released, v1alpha1.CarrierFinalizer)
+		return inflight.IgnoreStale(r.Client.Patch(ctx, released, inflight.From(seen.Server)))
 	case steps.DeletePod:
 		return inflight.IgnoreStale(r.Client.Delete(ctx, seen.Pod, inflight.Unchanged(seen.Pod)))
 	case steps.UpdatePod != nil:

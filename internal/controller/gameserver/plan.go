@@ -2,6 +2,7 @@ package gameserver
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -38,6 +39,8 @@ type Steps struct {
 	CreateService        *corev1.Service
 	// MarkService restores the labels without which the cache does not hear of the Service.
 	MarkService, DeleteService bool
+	// Release takes Carrier's finalizer off the server.
+	Release bool
 	// Server is a copy of the server, with the status that it should have.
 	Server      *v1alpha1.GameServer
 	LookAgainIn time.Duration
@@ -49,6 +52,9 @@ func Plan(seen Observation) Steps {
 	next.Status = *seen.Server.Status.DeepCopy()
 	steps := Steps{Server: &next}
 	switch {
+	case next.DeletionTimestamp != nil && slices.Contains(next.Finalizers, v1alpha1.CarrierFinalizer):
+		steps.Release = true
+		return steps
 	case !next.IsLive():
 		// A server without a set stays for its owner to read, but its game must not play on.
 		steps.DeletePod = next.HasEnded() && !inSet(&next) && seen.Pod != nil && seen.Pod.DeletionTimestamp == nil && gameOf(seen).State.Running != nil

@@ -20,6 +20,12 @@ const (
 	idleAfter = 5 * time.Minute
 )
 
+// The reasons on the condition Evictable.
+const (
+	reasonNodeIdle     = "NodeIdle"
+	reasonOutOfService = "OutOfService"
+)
+
 // removalTaints are those by which Cluster Autoscaler and Karpenter say that they have begun to remove a node.
 var removalTaints = []string{"ToBeDeletedByClusterAutoscaler", "karpenter.sh/disrupted"}
 
@@ -92,8 +98,12 @@ func (p *planner) next(t Tenant) Step {
 		return Step{Spec: &server}
 	}
 	server.Status.Conditions = slices.Clone(server.Status.Conditions)
-	p.mark(&server, v1alpha1.GameServerNodeLeaving, p.leaving != "" && server.IsLive(), p.leaving)
-	p.mark(&server, v1alpha1.GameServerEvictable, evictable, "no player can be on the server, so its Pod may be evicted")
+	reason := reasonOutOfService
+	if server.IsLive() && server.InService() {
+		reason = reasonNodeIdle
+	}
+	p.mark(&server, v1alpha1.GameServerNodeLeaving, p.leaving != "" && server.IsLive(), "", p.leaving)
+	p.mark(&server, v1alpha1.GameServerEvictable, evictable, reason, "no player can be on the server, so its Pod may be evicted")
 	if !slices.Equal(server.Status.Conditions, t.Server.Status.Conditions) {
 		server.RefreshReady(p.now)
 		return Step{Status: &server}
@@ -126,9 +136,9 @@ func (p *planner) constrain(server *v1alpha1.GameServer) {
 	}
 }
 
-func (p *planner) mark(server *v1alpha1.GameServer, name v1alpha1.GameServerConditionType, holds bool, message string) {
+func (p *planner) mark(server *v1alpha1.GameServer, name v1alpha1.GameServerConditionType, holds bool, reason, message string) {
 	if holds {
-		server.Status.SetCondition(v1alpha1.GameServerCondition{Type: name, Status: v1alpha1.ConditionTrue, Message: message}, p.now)
+		server.Status.SetCondition(v1alpha1.GameServerCondition{Type: name, Status: v1alpha1.ConditionTrue, Reason: reason, Message: message}, p.now)
 	} else {
 		server.Status.RemoveCondition(name)
 	}
@@ -146,7 +156,8 @@ func (p *planner) isEvictable(server *v1alpha1.GameServer) bool {
 	// A server with deletable gates has players without asking the allocator, which is what puts a Pod back.
 	case len(server.Spec.DeletableGates) > 0 || p.steps.IdleSince.IsZero():
 		return false
-	case server.Status.IsTrue(v1alpha1.GameServerEvictable):
+	// The release of an idle node outlasts a change of leader. That of a drain ends with the drain.
+	case server.Status.IsTrue(v1alpha1.GameServerEvictable) && server.Status.Condition(v1alpha1.GameServerEvictable).Reason == reasonNodeIdle:
 		return true
 	default:
 		// A new server waits its own five minutes, so that one that is soon allocated costs no more writes.

@@ -91,7 +91,7 @@ var _ = Describe("A node's plan", func() {
 		Expect(inBudget()).To(BeFalse())
 		seen.Node.Spec.Unschedulable = false
 		settle()
-		Expect(server.IsAvailable()).To(BeTrue())
+		Expect(server.IsAvailable() && inBudget()).To(BeTrue())
 		Expect(server.Status.Condition(v1alpha1.GameServerNodeLeaving)).To(BeNil())
 	})
 
