@@ -28,19 +28,8 @@ type GameServer struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// Spec is the server that you want.
+	// Spec is the server that you want. Its ports, gates, container, sdkServer and service cannot be changed.
 	// +required
-	// +kubebuilder:validation:XValidation:rule="has(self.ports) && has(oldSelf.ports) ? self.ports == oldSelf.ports : (has(self.ports) ? size(self.ports) : 0) + (has(oldSelf.ports) ? size(oldSelf.ports) : 0) == 0",message="a server's ports cannot be changed"
-	// +kubebuilder:validation:XValidation:rule="has(self.readinessGates) && has(oldSelf.readinessGates) ? self.readinessGates == oldSelf.readinessGates : (has(self.readinessGates) ? size(self.readinessGates) : 0) + (has(oldSelf.readinessGates) ? size(oldSelf.readinessGates) : 0) == 0",message="a server's readinessGates cannot be changed"
-	// +kubebuilder:validation:XValidation:rule="has(self.deletableGates) && has(oldSelf.deletableGates) ? self.deletableGates == oldSelf.deletableGates : (has(self.deletableGates) ? size(self.deletableGates) : 0) + (has(oldSelf.deletableGates) ? size(oldSelf.deletableGates) : 0) == 0",message="a server's deletableGates cannot be changed"
-	// +kubebuilder:validation:XValidation:rule="has(self.container) == has(oldSelf.container) && (!has(self.container) || self.container == oldSelf.container)",message="a server's container cannot be changed"
-	// +kubebuilder:validation:XValidation:rule="has(self.sdkServer) == has(oldSelf.sdkServer) && (!has(self.sdkServer) || self.sdkServer == oldSelf.sdkServer)",message="a server's sdkServer cannot be changed"
-	// +kubebuilder:validation:XValidation:rule="has(self.service) == has(oldSelf.service) && (!has(self.service) || self.service.type == oldSelf.service.type && self.service.externalTrafficPolicy == oldSelf.service.externalTrafficPolicy)",message="a server's service cannot be changed"
-	// +kubebuilder:validation:XValidation:rule="!has(self.service) || !has(oldSelf.service) || (has(self.service.loadBalancerClass) == has(oldSelf.service.loadBalancerClass) && (!has(self.service.loadBalancerClass) || self.service.loadBalancerClass == oldSelf.service.loadBalancerClass))",message="a server's service cannot be changed"
-	// +kubebuilder:validation:XValidation:rule="!has(self.service) || !has(oldSelf.service) || (has(self.service.allocateLoadBalancerNodePorts) == has(oldSelf.service.allocateLoadBalancerNodePorts) && (!has(self.service.allocateLoadBalancerNodePorts) || self.service.allocateLoadBalancerNodePorts == oldSelf.service.allocateLoadBalancerNodePorts))",message="a server's service cannot be changed"
-	// +kubebuilder:validation:XValidation:rule="!has(self.service) || !has(oldSelf.service) || (has(self.service.annotations) && has(oldSelf.service.annotations) ? self.service.annotations == oldSelf.service.annotations : (has(self.service.annotations) ? size(self.service.annotations) : 0) + (has(oldSelf.service.annotations) ? size(oldSelf.service.annotations) : 0) == 0)",message="a server's service cannot be changed"
-	// +kubebuilder:validation:XValidation:rule="!has(self.service) || !has(oldSelf.service) || (has(self.service.labels) && has(oldSelf.service.labels) ? self.service.labels == oldSelf.service.labels : (has(self.service.labels) ? size(self.service.labels) : 0) + (has(oldSelf.service.labels) ? size(oldSelf.service.labels) : 0) == 0)",message="a server's service cannot be changed"
-	// +kubebuilder:validation:XValidation:rule="!has(self.service) || !has(oldSelf.service) || (has(self.service.loadBalancerSourceRanges) && has(oldSelf.service.loadBalancerSourceRanges) ? self.service.loadBalancerSourceRanges == oldSelf.service.loadBalancerSourceRanges : (has(self.service.loadBalancerSourceRanges) ? size(self.service.loadBalancerSourceRanges) : 0) + (has(oldSelf.service.loadBalancerSourceRanges) ? size(oldSelf.service.loadBalancerSourceRanges) : 0) == 0)",message="a server's service cannot be changed"
 	Spec GameServerSpec `json:"spec"`
 
 	// Status is the server as last seen.
@@ -68,6 +57,7 @@ type GameServerList struct {
 type GameServerSpec struct {
 	// Ports are the ports that players connect to.
 	// +kubebuilder:validation:MaxItems=64
+	// +nullable
 	Ports []GameServerPort `json:"ports"`
 
 	// Service gives the server a Service of its own, for the ports whose policy is LoadBalancer. The

@@ -5,5 +5,6 @@ labels:
   - pairs: {app.kubernetes.io/name: squadron}
 resources:
   - deletion.yaml
+  - fixed_fields.yaml
   - sidecar_policy.yaml
   - sidecar_role.yaml

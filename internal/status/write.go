@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/inherit"
 )
 
 // WriteServer stores a server's status, unless the server has changed since it was read. The API
@@ -17,10 +18,19 @@ func WriteServer(ctx context.Context, c client.Client, server *v1alpha1.GameServ
 	return c.Status().Update(ctx, body)
 }
 
-// Identity is the part of an object's metadata that makes a write conditional on that very version.
+// Identity is the metadata for a status write that is conditional on this very version of an object.
+//
+// The API server keeps the stored metadata whatever is sent, but takes what is left out from its field
+// managers, after which a server-side apply no longer prunes it. Only a set's server, which nobody applies,
+// goes without: each later write of it is the cheaper for that.
 func Identity(object metav1.Object) metav1.ObjectMeta {
-	return metav1.ObjectMeta{
+	meta := metav1.ObjectMeta{
 		Namespace: object.GetNamespace(), Name: object.GetName(),
 		UID: object.GetUID(), ResourceVersion: object.GetResourceVersion(),
 	}
+	if inherit.Controller(object, v1alpha1.GameServerSetKind) == nil {
+		meta.Labels, meta.Annotations = object.GetLabels(), object.GetAnnotations()
+		meta.OwnerReferences, meta.Finalizers = object.GetOwnerReferences(), object.GetFinalizers()
+	}
+	return meta
 }

@@ -1,12 +1,14 @@
 package integration_test
 
 import (
+	"encoding/json"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 )
@@ -30,6 +32,22 @@ var _ = Describe("Labels and annotations", func() {
 			HaveKeyWithValue(v1alpha1.SquadLabel, squadName), HaveKeyWithValue(v1alpha1.GameServerSetLabel, set.Name),
 			HaveKeyWithValue(v1alpha1.GameServerLabel, server.Name), HaveKeyWithValue(v1alpha1.RoleLabel, "gameserver"),
 			HaveKeyWithValue(v1alpha1.TemplateHashLabel, strings.TrimPrefix(set.Name, squadName+"-"))))
+	})
+
+	It("that a server-side apply drops are pruned, whatever statuses were written since", func() {
+		for _, object := range []client.Object{newSquad(1), newServer("solo")} {
+			gvk, err := cluster.Client.GroupVersionKindFor(object)
+			Expect(err).NotTo(HaveOccurred())
+			object.GetObjectKind().SetGroupVersionKind(gvk)
+			for _, labels := range []map[string]string{{"team": "red"}, nil} {
+				object.SetLabels(labels)
+				manifest, err := json.Marshal(object)
+				Expect(err).NotTo(HaveOccurred())
+				Expect(tryKubectl(string(manifest), "apply", "--server-side", "-f", "-")).To(ContainSubstring("applied"))
+				Eventually(current(object)).Should(beReady())
+			}
+			Expect(current(object)().GetLabels()).NotTo(HaveKey("team"))
+		}
 	})
 
 	It("that are added to a Squad reach new servers, with no rollout", func() {

@@ -79,7 +79,8 @@ spec:
           metadata:
             type: object
           spec:
-            description: Spec is the server that you want.
+            description: Spec is the server that you want. Its ports, gates, container,
+              sdkServer and service cannot be changed.
             properties:
               constraints:
                 description: |-
@@ -384,6 +385,7 @@ spec:
                   - message: a containerPortRange needs hostPortRange, not hostPort
                     rule: '!(has(self.hostPort) && has(self.containerPortRange))'
                 maxItems: 64
+                nullable: true
                 type: array
               readinessGates:
                 description: ReadinessGates are the conditions that must all be True
@@ -4192,55 +4194,6 @@ spec:
             - template
             type: object
             x-kubernetes-validations:
-            - message: a server's ports cannot be changed
-              rule: 'has(self.ports) && has(oldSelf.ports) ? self.ports == oldSelf.ports
-                : (has(self.ports) ? size(self.ports) : 0) + (has(oldSelf.ports) ?
-                size(oldSelf.ports) : 0) == 0'
-            - message: a server's readinessGates cannot be changed
-              rule: 'has(self.readinessGates) && has(oldSelf.readinessGates) ? self.readinessGates
-                == oldSelf.readinessGates : (has(self.readinessGates) ? size(self.readinessGates)
-                : 0) + (has(oldSelf.readinessGates) ? size(oldSelf.readinessGates)
-                : 0) == 0'
-            - message: a server's deletableGates cannot be changed
-              rule: 'has(self.deletableGates) && has(oldSelf.deletableGates) ? self.deletableGates
-                == oldSelf.deletableGates : (has(self.deletableGates) ? size(self.deletableGates)
-                : 0) + (has(oldSelf.deletableGates) ? size(oldSelf.deletableGates)
-                : 0) == 0'
-            - message: a server's container cannot be changed
-              rule: has(self.container) == has(oldSelf.container) && (!has(self.container)
-                || self.container == oldSelf.container)
-            - message: a server's sdkServer cannot be changed
-              rule: has(self.sdkServer) == has(oldSelf.sdkServer) && (!has(self.sdkServer)
-                || self.sdkServer == oldSelf.sdkServer)
-            - message: a server's service cannot be changed
-              rule: has(self.service) == has(oldSelf.service) && (!has(self.service)
-                || self.service.type == oldSelf.service.type && self.service.externalTrafficPolicy
-                == oldSelf.service.externalTrafficPolicy)
-            - message: a server's service cannot be changed
-              rule: '!has(self.service) || !has(oldSelf.service) || (has(self.service.loadBalancerClass)
-                == has(oldSelf.service.loadBalancerClass) && (!has(self.service.loadBalancerClass)
-                || self.service.loadBalancerClass == oldSelf.service.loadBalancerClass))'
-            - message: a server's service cannot be changed
-              rule: '!has(self.service) || !has(oldSelf.service) || (has(self.service.allocateLoadBalancerNodePorts)
-                == has(oldSelf.service.allocateLoadBalancerNodePorts) && (!has(self.service.allocateLoadBalancerNodePorts)
-                || self.service.allocateLoadBalancerNodePorts == oldSelf.service.allocateLoadBalancerNodePorts))'
-            - message: a server's service cannot be changed
-              rule: '!has(self.service) || !has(oldSelf.service) || (has(self.service.annotations)
-                && has(oldSelf.service.annotations) ? self.service.annotations ==
-                oldSelf.service.annotations : (has(self.service.annotations) ? size(self.service.annotations)
-                : 0) + (has(oldSelf.service.annotations) ? size(oldSelf.service.annotations)
-                : 0) == 0)'
-            - message: a server's service cannot be changed
-              rule: '!has(self.service) || !has(oldSelf.service) || (has(self.service.labels)
-                && has(oldSelf.service.labels) ? self.service.labels == oldSelf.service.labels
-                : (has(self.service.labels) ? size(self.service.labels) : 0) + (has(oldSelf.service.labels)
-                ? size(oldSelf.service.labels) : 0) == 0)'
-            - message: a server's service cannot be changed
-              rule: '!has(self.service) || !has(oldSelf.service) || (has(self.service.loadBalancerSourceRanges)
-                && has(oldSelf.service.loadBalancerSourceRanges) ? self.service.loadBalancerSourceRanges
-                == oldSelf.service.loadBalancerSourceRanges : (has(self.service.loadBalancerSourceRanges)
-                ? size(self.service.loadBalancerSourceRanges) : 0) + (has(oldSelf.service.loadBalancerSourceRanges)
-                ? size(oldSelf.service.loadBalancerSourceRanges) : 0) == 0)'
             - message: container must name one of template.spec.containers
               rule: '!has(self.container) || self.template.spec.containers.exists(c,
                 c.name == self.container)'

@@ -556,6 +556,7 @@ spec:
                               hostPort
                             rule: '!(has(self.hostPort) && has(self.containerPortRange))'
                         maxItems: 64
+                        nullable: true
                         type: array
                       readinessGates:
                         description: ReadinessGates are the conditions that must all
