@@ -113,6 +113,13 @@ var _ = Describe("A rollout", func() {
 		Expect(Plan(seen).Sets).To(ConsistOf(HaveField("After.Spec", And(HaveField("Replicas", int32(4)), HaveField("Template", template(2))))))
 	})
 
+	It("lets a deleted Squad go once its sets have", func() {
+		seen := rollingOut(4, byDefault, counts{}, whole(4))
+		seen.Squad.Status.Rollout.CompletedAt, seen.Squad.DeletionTimestamp, seen.Sets = ago(time.Hour), ago(0), nil
+		seen.Squad.Status.Conditions = []v1alpha1.SquadCondition{{Type: v1alpha1.SquadProgressing, Reason: "NewGameServerSetReady"}}
+		Expect(Plan(seen).Edit).To(HaveField("Finalizers", BeEmpty()))
+	})
+
 	It("completes in a fleet that always has some servers starting", func() {
 		Expect(rollout(rollingOut(100, byDefault, counts{}, counts{100, 100, 95, 0})).CompletedAt).NotTo(BeNil())
 	})
