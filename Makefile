@@ -9,6 +9,8 @@ REGISTRY ?= localhost
 TAG ?= $(shell sed -n 's/^appVersion: //p' config/chart/Chart.yaml)
 ARCHES ?= amd64 arm64
 IMAGE_COMMANDS := ./cmd/manager ./cmd/sidecar ./hack/example-game
+# The kinds of docs/api.md. One that embeds another comes after it.
+DOCUMENTED := gameservers squads gameserversets squadautoscalers webhookconfigurations
 
 CONTROLLER_GEN := bin/controller-gen
 GOLANGCI_LINT := bin/golangci-lint
@@ -31,6 +33,10 @@ demo: build ## Tour a local control plane with simulated nodes. EXIT=1 stops aft
 .PHONY: test
 test: ## Run the unit, simulation and API server tests.
 	$(WITH_ASSETS) go test -timeout 20m ./...
+
+.PHONY: test-alerts
+test-alerts: ## Test the alert rules. Needs Prometheus' promtool.
+	promtool test rules test/alerts/alerts_test.yaml
 
 .PHONY: conformance
 conformance: ## Run Agones' Node SDK against the sidecar. Needs Node 20 and npm.
@@ -64,11 +70,12 @@ generate-proto: $(BUF)
 	$(BUF) generate proto --template proto/buf.gen.yaml
 
 .PHONY: manifests
-manifests: $(CONTROLLER_GEN) ## Regenerate the CRDs and the manager's role, and feed the chart and kustomize.
+manifests: $(CONTROLLER_GEN) ## Regenerate the CRDs, the manager's role and docs/api.md, and feed the chart and kustomize.
 	$(CONTROLLER_GEN) crd:generateEmbeddedObjectMeta=true paths=./api/... output:crd:dir=config/crd/bases
 	go run ./hack/crdpolish config/crd/bases/*.yaml
 	$(CONTROLLER_GEN) rbac:roleName=squadron-manager paths=./internal/... output:rbac:dir=config/rbac
 	hack/feed-installs.sh
+	go run ./hack/apidoc docs/api.md $(patsubst %,config/crd/bases/carrier.ocgi.dev_%.yaml,$(DOCUMENTED))
 
 $(CONTROLLER_GEN): hack/tools/gen/go.mod
 	go -C hack/tools/gen build -o "$(CURDIR)/$@" sigs.k8s.io/controller-tools/cmd/controller-gen

@@ -31,6 +31,22 @@ allocator:
   # A Secret whose ca.crt holds the CAs of matchmakers' client certificates. Without it, only tokens are accepted.
   clientCASecret: ""
 
+# docs/operations.md describes these. The first two need the Prometheus Operator.
+monitoring:
+  serviceMonitor:
+    enabled: false
+    # Those by which your Prometheus selects ServiceMonitors, as in {release: kube-prometheus-stack}.
+    labels: {}
+    interval: 30s
+  alerts:
+    enabled: false
+    labels: {}
+  # A ConfigMap for Grafana's dashboard sidecar.
+  dashboard:
+    enabled: false
+    labels:
+      grafana_dashboard: "1"
+
 # debug, info or error.
 logLevel: info
 

@@ -69,9 +69,10 @@ func run(interrupted context.Context, exit bool) (err error) {
 	}
 	defer manager.stop()
 
+	say("The manager's metrics are at http://%s/metrics", ports.metrics())
 	t := &tour{cluster: cluster, scratch: logs, matchmaker: []string{filepath.Join(bin, "example-matchmaker"), "--allocator", "https://" + ports.allocator()}}
 	if err = t.give(ctx); err == nil && !exit {
-		suggest(cluster, logs, t.matchmaker)
+		suggest(cluster, logs, t.matchmaker, ports.metrics())
 		<-ctx.Done()
 		if interrupted.Err() != nil {
 			fmt.Println("\nCleaning up...")

@@ -28,8 +28,8 @@ func startManager(program string, cluster *localcluster.Cluster, ports *portRang
 	}
 	defer output.Close()
 
-	m.cmd = exec.Command(program, "--leader-elect=false", "--metrics-bind-address=0", "--health-probe-bind-address=0",
-		"--allocator-bind-address="+ports.allocator(), fmt.Sprint("--min-port=", ports.first+1), fmt.Sprint("--max-port=", ports.last))
+	m.cmd = exec.Command(program, "--leader-elect=false", "--metrics-bind-address="+ports.metrics(), "--health-probe-bind-address=0",
+		"--allocator-bind-address="+ports.allocator(), fmt.Sprint("--min-port=", ports.first+2), fmt.Sprint("--max-port=", ports.last))
 	m.cmd.Env, m.cmd.Stdout, m.cmd.Stderr = cluster.Environ(), output, output
 	// In a group of its own, the manager does not get the terminal's Ctrl-C and look like a crash.
 	m.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}

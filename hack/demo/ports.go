@@ -41,6 +41,9 @@ func reservePorts() (*portRange, error) {
 // allocator is the address of the allocator, which has the first of the ports.
 func (r *portRange) allocator() string { return loopback(r.first) }
 
+// metrics is the address of the manager's metrics, which have the second.
+func (r *portRange) metrics() string { return loopback(r.first + 1) }
+
 func (r *portRange) isFree() bool {
 	for port := r.first; port <= r.last; port++ {
 		tcp, err := net.Listen("tcp", loopback(port))

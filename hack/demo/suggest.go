@@ -7,7 +7,7 @@ import (
 )
 
 // suggest tells people how to reach the cluster, and what to try there.
-func suggest(cluster *localcluster.Cluster, logs string, matchmaker []string) {
+func suggest(cluster *localcluster.Cluster, logs string, matchmaker []string, metrics string) {
 	say("\nThe cluster stays up until Ctrl-C. In another terminal:\n")
 	say("  cd %s", quote(cluster.Root))
 	say("  export KUBECONFIG=%s", quote(cluster.Kubeconfig))
@@ -30,6 +30,7 @@ func suggest(cluster *localcluster.Cluster, logs string, matchmaker []string) {
 		{"Ask for more servers than the buffer holds, and wait for them.", []string{shellLine(matchmaker) + " --squad autoscaled --size 1 ed flo gus"}},
 		{"Lose the Pods, and see their servers replaced.", []string{"kubectl delete pods -l carrier.ocgi.dev/squad=arena"}},
 		{"Run every sample, or delete a fleet.", []string{"kubectl apply -k config/samples", "kubectl delete squad inplace"}},
+		{"Read the metrics.", []string{"curl -s http://" + metrics + "/metrics | grep ^squadron_"}},
 		{"Read the logs of the manager, the games and their sidecars.", []string{"tail " + quote(logs+string(filepath.Separator)) + "*.log"}},
 	} {
 		say("\n%s", idea.what)

@@ -11,7 +11,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/apimachinery/pkg/util/validation"
-	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/certwatcher"
@@ -25,6 +24,7 @@ import (
 	"github.com/squadron-dev/squadron/internal/allocator/intent"
 	"github.com/squadron-dev/squadron/internal/demand"
 	"github.com/squadron-dev/squadron/internal/index"
+	"github.com/squadron-dev/squadron/internal/metrics"
 )
 
 // +kubebuilder:rbac:groups=carrier.ocgi.dev,resources=squads;squadautoscalers,verbs=get;list;watch
@@ -49,7 +49,7 @@ type Options struct {
 }
 
 // Setup adds the allocator to a manager whose cache has the indexes of package index.
-func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
+func Setup(ctx context.Context, mgr ctrl.Manager, options Options, meter *metrics.Metrics) error {
 	if options.BindAddress == "" || options.BindAddress == "0" {
 		return nil
 	}
@@ -78,9 +78,10 @@ func Setup(ctx context.Context, mgr ctrl.Manager, options Options) error {
 			return len(autoscalers) > 0
 		},
 	})
+	meter.Waiting = d.Waiters
 	s := &server{
 		address: options.BindAddress, certificate: certificate.GetCertificate, askForCerts: options.ClientCAFile != "",
-		service: &service{gate: gate, desk: d},
+		service: &service{gate: gate, desk: d, meter: meter},
 	}
 	return errors.Join(
 		follow(ctx, mgr, s, &v1alpha1.GameServer{}, d.Observe, d.Forget),
@@ -130,24 +131,7 @@ func servingCertificate(ctx context.Context, mgr ctrl.Manager, options Options) 
 
 // follow hands over the cache's own objects of a kind, and holds the server back until it has had them all.
 func follow[T client.Object](ctx context.Context, mgr ctrl.Manager, s *server, kind T, put, remove func(T)) error {
-	informer, err := mgr.GetCache().GetInformer(ctx, kind)
-	if err != nil {
-		return err
-	}
-	registration, err := informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
-		AddFunc:    func(object any) { put(object.(T)) },
-		UpdateFunc: func(_, object any) { put(object.(T)) },
-		DeleteFunc: func(object any) {
-			if last, missed := object.(toolscache.DeletedFinalStateUnknown); missed {
-				object = last.Obj
-			}
-			if typed, ok := object.(T); ok {
-				remove(typed)
-			}
-		},
-	})
-	if err == nil {
-		s.filled = append(s.filled, registration.HasSyncedChecker())
-	}
+	filled, err := index.Follow(ctx, mgr.GetCache(), kind, put, remove)
+	s.filled = append(s.filled, filled)
 	return err
 }

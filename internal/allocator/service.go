@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials"
@@ -14,6 +15,7 @@ import (
 	grpcstatus "google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 	"k8s.io/apimachinery/pkg/api/validation"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
@@ -22,6 +24,7 @@ import (
 	pb "github.com/squadron-dev/squadron/internal/allocator/allocationpb"
 	"github.com/squadron-dev/squadron/internal/allocator/desk"
 	"github.com/squadron-dev/squadron/internal/allocator/request"
+	"github.com/squadron-dev/squadron/internal/metrics"
 	"github.com/squadron-dev/squadron/internal/status"
 )
 
@@ -41,21 +44,43 @@ var errorCodes = map[error]codes.Code{
 
 type service struct {
 	pb.UnimplementedAllocationServiceServer
-	gate *access.Gate
-	desk *desk.Desk
+	gate  *access.Gate
+	desk  *desk.Desk
+	meter *metrics.Metrics
 }
 
 func (s *service) Allocate(ctx context.Context, in *pb.AllocationRequest) (*pb.AllocationResponse, error) {
+	start := time.Now()
 	r, err := s.accept(ctx, in)
 	if err != nil {
-		return nil, failure(ctx, err)
+		return nil, s.refuse(ctx, client.ObjectKey{}, err)
 	}
 	server, err := s.desk.Allocate(ctx, r)
+	s.meter.Took(time.Since(start), r.Wait > 0)
 	if err != nil {
-		return nil, failure(ctx, err)
+		return nil, s.refuse(ctx, client.ObjectKey{Namespace: r.Namespace, Name: squadNamedBy(r)}, err)
 	}
+	s.meter.Answered(client.ObjectKey{Namespace: server.Namespace, Name: server.Labels[v1alpha1.SquadLabel]}, codes.OK)
 	// Every server passes here, a retry's too, after its write and before its caller hears of it.
 	return reply(server), nil
+}
+
+func (s *service) refuse(ctx context.Context, squad client.ObjectKey, cause error) error {
+	err := failure(ctx, cause)
+	s.meter.Answered(squad, grpcstatus.Code(err))
+	return err
+}
+
+// squadNamedBy is the first Squad that a selector names, if any does.
+func squadNamedBy(r *request.Request) string {
+	for i := range r.Selectors {
+		for _, label := range r.Selectors[i].Labels {
+			if label.Key == v1alpha1.SquadLabel {
+				return label.Value
+			}
+		}
+	}
+	return ""
 }
 
 func (s *service) accept(ctx context.Context, in *pb.AllocationRequest) (*request.Request, error) {

@@ -26,6 +26,7 @@ import (
 	"github.com/squadron-dev/squadron/internal/controller/squad"
 	"github.com/squadron-dev/squadron/internal/controller/sweeper"
 	"github.com/squadron-dev/squadron/internal/index"
+	"github.com/squadron-dev/squadron/internal/metrics"
 	"github.com/squadron-dev/squadron/internal/pod"
 	"github.com/squadron-dev/squadron/internal/ports"
 	"github.com/squadron-dev/squadron/internal/probe"
@@ -81,7 +82,13 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 	if err := index.Register(ctx, mgr.GetFieldIndexer()); err != nil {
 		return nil, fmt.Errorf("indexing the cache (are the CRDs installed?): %w", err)
 	}
-	if err := allocator.Setup(ctx, mgr, options.Allocator); err != nil {
+	meter := metrics.New(mgr.Elected(), options.HostPorts)
+	if options.Runtime.Metrics.BindAddress != "0" {
+		if err := errors.Join(meter.Follow(ctx, mgr.GetCache()), mgr.Add(meter)); err != nil {
+			return nil, fmt.Errorf("metrics: %w", err)
+		}
+	}
+	if err := allocator.Setup(ctx, mgr, options.Allocator, meter); err != nil {
 		return nil, fmt.Errorf("allocator: %w", err)
 	}
 
@@ -96,7 +103,7 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 		(&node.Reconciler{Client: cached, Live: live}).SetupWithManager(mgr),
 		(&matchdata.Reconciler{Client: cached}).SetupWithManager(mgr),
 		(&sweeper.Reconciler{Client: cached, Live: live}).SetupWithManager(mgr),
-		(&probes.Reconciler{Client: cached, Dial: options.Dial}).SetupWithManager(ctx, mgr),
+		(&probes.Reconciler{Client: cached, Dial: options.Dial, Called: meter.Probed}).SetupWithManager(ctx, mgr),
 		(&autoscaler.Reconciler{Client: cached, Dial: options.Dial}).SetupWithManager(mgr),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("cache", func(request *http.Request) error {

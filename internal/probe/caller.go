@@ -30,6 +30,9 @@ type DialFunc func(ctx context.Context, network, address string) (net.Conn, erro
 
 // Caller holds the connections that sessions share. It is safe for concurrent use.
 type Caller struct {
+	// Called, if set, is told the type of each gate hook that has been called, and how that went.
+	Called func(kind string, err error)
+
 	dialHost, dialPod DialFunc
 	// inPod is set where loopback is the server's own Pod already.
 	inPod bool

@@ -152,6 +152,9 @@ func (s *Session) start(ctx context.Context, server *v1alpha1.GameServer, hook *
 		if ctx.Err() != nil {
 			return
 		}
+		if s.caller.Called != nil {
+			s.caller.Called(hook.kind, err)
+		}
 		call := outcome{answer: reply, at: time.Now()}
 		if err != nil {
 			call.cause = causeOf(err)

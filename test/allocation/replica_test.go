@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
-	"net"
 	"net/http"
 	"sync"
 
@@ -18,6 +17,7 @@ import (
 	"github.com/squadron-dev/squadron/internal/allocator"
 	"github.com/squadron-dev/squadron/internal/allocator/certs"
 	"github.com/squadron-dev/squadron/internal/manager"
+	"github.com/squadron-dev/squadron/test/localcluster"
 )
 
 const maxWaiting = 8
@@ -39,11 +39,10 @@ func (lostElection) Get(context.Context) (*resourcelock.LeaderElectionRecord, []
 func (lostElection) Identity() string { return "standby" }
 func (lostElection) Describe() string { return "a lost election" }
 
-func freeAddress() string {
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
-	defer listener.Close()
-	return listener.Addr().String()
-}
+func freeAddress() string { return must(localcluster.FreeAddress()) }
+
+// standbyMetrics is where the first standby serves metrics. A process has one registry, so no other does.
+var standbyMetrics string
 
 func startReplica(leads bool, edits ...func(*allocator.Options)) *replica {
 	GinkgoHelper()
@@ -57,6 +56,10 @@ func startReplica(leads bool, edits ...func(*allocator.Options)) *replica {
 	}
 	options.Runtime.Metrics.BindAddress, options.Runtime.HealthProbeBindAddress = "0", freeAddress()
 	options.Runtime.Controller.SkipNameValidation = new(true)
+	if !leads && standbyMetrics == "" {
+		standbyMetrics = freeAddress()
+		options.Runtime.Metrics.BindAddress = standbyMetrics
+	}
 	if !leads {
 		options.Runtime.LeaderElection, options.Runtime.LeaderElectionResourceLockInterface = true, lostElection{}
 	}

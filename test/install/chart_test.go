@@ -1,6 +1,7 @@
 package install_test
 
 import (
+	"encoding/json"
 	"maps"
 	"os"
 	"path/filepath"
@@ -9,7 +10,9 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/squadron-dev/squadron/internal/manager"
 )
@@ -96,6 +99,27 @@ spec: {policyName: new}
 		))
 	})
 
+	It("installs monitoring on request, with the files as they are", func() {
+		all := parse(must(render(chart, "--set=monitoring.serviceMonitor.enabled=true,monitoring.alerts.enabled=true,monitoring.dashboard.enabled=true",
+			"--set=monitoring.serviceMonitor.labels.release=mine,monitoring.alerts.labels.release=mine,monitoring.serviceMonitor.interval=15s")))
+		service, pod := as[corev1.Service](all["Service/squadron-metrics"]), as[appsv1.Deployment](all["Deployment/squadron-manager"]).Spec.Template
+		Expect(service.Spec.Selector).To(Equal(pod.Labels))
+		Expect(pod.Spec.Containers[0].Ports).To(ContainElement(HaveField("Name", service.Spec.Ports[0].TargetPort.StrVal)))
+
+		monitor, rules := all["ServiceMonitor/squadron"], all["PrometheusRule/squadron"]
+		Expect([]*unstructured.Unstructured{monitor, rules}).To(HaveEach(HaveField("GetLabels()", HaveKeyWithValue("release", "mine"))))
+		Expect(monitor.Object["spec"]).To(HaveKeyWithValue("endpoints", ConsistOf(
+			map[string]any{"port": service.Spec.Ports[0].Name, "interval": "15s", "honorLabels": true})))
+		wanted, _, _ := unstructured.NestedStringMap(monitor.Object, "spec", "selector", "matchLabels")
+		Expect(labels.SelectorFromSet(wanted).Matches(labels.Set(service.Labels))).To(BeTrue())
+		Expect(labels.SelectorFromSet(wanted).Matches(labels.Set(all["Service/squadron-allocator"].GetLabels()))).To(BeFalse())
+
+		Expect(json.Marshal(rules.Object["spec"])).To(MatchYAML(must(os.ReadFile(chart + "/monitoring/alerts.yaml"))))
+		dashboard := as[corev1.ConfigMap](all["ConfigMap/squadron-dashboard"])
+		Expect(dashboard.Labels).To(HaveKeyWithValue("grafana_dashboard", "1"))
+		Expect(dashboard.Data["squadron.json"]).To(MatchJSON(must(os.ReadFile(chart + "/monitoring/dashboard.json"))))
+	})
+
 	It("accepts a cloud's name for the oldest Kubernetes", func() {
 		Expect(render(chart, "--kube-version", "v1.33.0-eks-4096722")).To(ContainSubstring("kind: Deployment"))
 	})
@@ -111,6 +135,7 @@ spec: {policyName: new}
 		Entry("an impossible namespace", "--set=watchNamespaces={Games}", "watchNamespaces"),
 		Entry("an impossible port", "--set=hostPorts.max=70000", "hostPorts"),
 		Entry("names beside a given certificate", "--set=allocator.tlsSecret=mine,allocator.names={games.example}", "allocator.names"),
+		Entry("an interval with no unit", "--set-string=monitoring.serviceMonitor.interval=30", "interval"),
 		Entry("ports in the wrong order", "--set=hostPorts.min=30000", "hostPorts.min must not be above"),
 	)
 })

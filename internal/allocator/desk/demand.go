@@ -6,6 +6,13 @@ import (
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 )
 
+// Waiters is the number of callers that count toward MaxWaiting.
+func (d *Desk) Waiters() int {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.waiting
+}
+
 // squadFor names the one Squad that should grow for a waiting caller, if any.
 func (d *Desk) squadFor(t *ticket) string {
 	if t.due {

@@ -22,6 +22,8 @@ type Reconciler struct {
 	Client client.Client
 	// Dial, if set, replaces the network, as a cluster without DNS needs. See probe.NewCaller.
 	Dial probe.DialFunc
+	// Called, if set, is told how each call went.
+	Called func(kind string, err error)
 
 	caller  *probe.Caller
 	configs configs

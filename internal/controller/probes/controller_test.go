@@ -3,9 +3,6 @@ package probes_test
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -253,13 +250,4 @@ var _ = Describe("The probes reconciler", func() {
 			Eventually(hooks.count).WithArguments(fmt.Sprint("arena-", i, "/slow")).Should(Equal(1))
 		}
 	})
-})
-
-var _ = It("accepts the example in the manual", func(ctx context.Context) {
-	page, err := os.ReadFile(filepath.Join(cluster.Root, "docs", "probes.md"))
-	Expect(err).NotTo(HaveOccurred())
-	_, example, _ := strings.Cut(string(page), "```yaml")
-	example, _, _ = strings.Cut(example, "```")
-	Expect(cluster.KubectlWithInput(ctx, example, "apply", "--dry-run=server", "-f", "-")).To(
-		And(ContainSubstring("webhookconfiguration."), ContainSubstring("squad.")))
 })

@@ -34,6 +34,7 @@ const (
 // SetupWithManager adds the reconciler to the manager.
 func (r *Reconciler) SetupWithManager(ctx context.Context, mgr manager.Manager) error {
 	r.caller = probe.NewCaller(r.Dial)
+	r.caller.Called = r.Called
 	r.sessions = map[types.NamespacedName]*session{}
 	r.configs.resolved = map[types.NamespacedName]resolvedConfig{}
 

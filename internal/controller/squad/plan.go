@@ -98,6 +98,7 @@ func Plan(seen Observation) Steps {
 		p.editSquad()
 	}
 	p.report()
+	p.steps.announceTrouble(&seen.Squad.Status)
 	return p.steps
 }
 

@@ -108,6 +108,7 @@ func (s *Steps) Refuse(seen Observation, cause string) {
 		c := v1alpha1.SquadCondition{Type: name, Status: status.Of(name != v1alpha1.SquadReady), Reason: "FailedWrite", Message: cause}
 		setCondition(&s.Status, &seen.Squad.Status, c, seen.Now)
 	}
+	s.announceTrouble(&seen.Squad.Status)
 }
 
 func setCondition(next, was *v1alpha1.SquadStatus, c v1alpha1.SquadCondition, now time.Time) {
