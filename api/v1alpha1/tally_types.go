@@ -118,9 +118,11 @@ type AllocationOverflow struct {
 	// Labels are added to each such server.
 	// +kubebuilder:validation:MaxProperties=64
 	// +kubebuilder:validation:XValidation:rule="self.all(key, !key.startsWith('carrier.ocgi.dev/'))",message="keys under carrier.ocgi.dev/ are Squadron's own"
+	// +kubebuilder:validation:XValidation:rule="self.all(key, !format.qualifiedName().validate(key).hasValue())",message="a label's key must be a qualified name, such as example.com/tier"
 	Labels map[string]string `json:"labels,omitempty"`
 
 	// Annotations are added to each such server.
 	// +kubebuilder:validation:MaxProperties=64
+	// +kubebuilder:validation:XValidation:rule="self.all(key, !format.qualifiedName().validate(key).hasValue())",message="an annotation's key must be a qualified name, such as example.com/tier"
 	Annotations map[string]string `json:"annotations,omitempty"`
 }

@@ -23,6 +23,9 @@ const timePattern = `^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3
 // Go decodes a MicroTime only with exactly six decimals.
 var microTimePattern = strings.Replace(timePattern, `(\.\d+)?`, `\.\d{6}`, 1)
 
+// Go takes minutes to decode a quantity such as 1e-999999999, and a watch of its kind waits for that.
+const quantityPattern = `^[+-]?([0-9]{1,32}(\.[0-9]{0,32})?|\.[0-9]{1,32})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2}(\.[0-9]{0,32})?)?$`
+
 const dnsLabelPattern = `^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 
 const labelValuePattern = `^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$`
@@ -77,6 +80,13 @@ func polish(s *schema) {
 	}
 	if _, ok := s.Properties["loadBalancerClass"]; ok {
 		boundLabelValues(s)
+	}
+	// These go into the write that drains a server, which must never be refused.
+	if _, ok := s.Properties["allocationOverflow"]; ok {
+		edit(s, "allocationOverflow", func(marks *schema) {
+			boundLabelValues(marks)
+			marks.Properties["annotations"].AdditionalProperties.Schema.MaxLength = new(int64(1024))
+		})
 	}
 	keepDecodable(s)
 	eachChild(s, polish)
@@ -154,6 +164,9 @@ func polishPodTemplate(s *schema) {
 func strip(s *schema) {
 	s.Description, s.Default = "", nil
 	s.XListType, s.XListMapKeys, s.XMapType = nil, nil, nil
+	if strings.Contains(s.Pattern, "KMGTPE") {
+		s.Pattern = quantityPattern
+	}
 	eachChild(s, strip)
 }
 

@@ -50,7 +50,10 @@ func (c *Core) SetCondition(ctx context.Context, name v1alpha1.GameServerConditi
 // Shutdown ends the server.
 func (c *Core) Shutdown(ctx context.Context) error {
 	return c.change(ctx, func(from origin) error {
-		c.say(from, v1alpha1.GameServerShutdown, true)
+		// Many games answer SIGTERM so, and an in-place update sends one in order to keep the server.
+		if c.stored.PodReason() != v1alpha1.ReasonUpdating {
+			c.say(from, v1alpha1.GameServerShutdown, true)
+		}
 		return nil
 	})
 }

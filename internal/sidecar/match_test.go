@@ -123,6 +123,15 @@ var _ = Describe("A restart of the game", func() {
 		Expect(settle(c, m).IsEnding()).To(BeTrue())
 	})
 
+	It("in place outlives the Shutdown with which the old process answers its signal", func() {
+		c, m := newCore()
+		c.Observe(m.edit(func(s *v1alpha1.GameServer) {
+			s.Status.SetCondition(v1alpha1.GameServerCondition{Type: v1alpha1.GameServerPodReady, Reason: v1alpha1.ReasonUpdating}, time.Now())
+		}))
+		Expect(c.Shutdown(context.Background())).To(Succeed())
+		Expect(settle(c, m).IsEnding()).To(BeFalse())
+	})
+
 	It("in place does not pass the deletable gates a second time", func() {
 		c, m := newCore()
 		c.Observe(m.edit(func(s *v1alpha1.GameServer) { s.Spec.DeletableGates = []string{"empty"} }))

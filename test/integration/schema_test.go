@@ -93,6 +93,8 @@ var _ = DescribeTable("kubectl apply refuses, and names,", func(cases flaws) {
 		hooksWith("name: a, " + hookURL):                                     "webhooks[0].type: Required",
 	}),
 	Entry("an impossible value in a Squad", flaws{
+		squadWith("allocationOverflow: {labels: {build: too old}}"):         "allocationOverflow.labels.build",
+		squadWith("allocationOverflow: {annotations: {too old: x}}"):        "an annotation's key must be a qualified name",
 		squadWith("replicas: -1"):                                           "spec.replicas in body should be greater",
 		squadWith("replicas: 100001"):                                       "spec.replicas in body should be less",
 		squadWith("scheduling: Packed"):                                     `spec.scheduling: Unsupported value: "Packed"`,
@@ -138,6 +140,8 @@ var _ = DescribeTable("kubectl apply refuses, and names,", func(cases flaws) {
 		podWith("containers: []"):                                                 "spec.containers",
 		podWith(`containers: [{name: server, image: ""}]`):                        "containers[0].image",
 		podWith("restartPolicy: Sometimes, containers: [{name: a, image: game}]"): "spec.restartPolicy",
+		gameWith(`resources: {requests: {cpu: "1e-999999999"}}`):                  "requests.cpu",
+		gameWith("ports: [{containerPort: 70000}]"):                               "ports[0].containerPort",
 		gameWith("imagePullPolicy: Rarely"):                                       "containers[0].imagePullPolicy",
 		gameWith("resources: {limits: {memory: 1GB}}"):                            "limits.memory",
 		manifest("GameServer", "flawed", "spec: {template: {metadata: {labels: {mode: a b}}, spec: {containers: [{name: a, image: game}]}}}"): "labels.mode",
@@ -177,7 +181,7 @@ var _ = Describe("The schema", func() {
 		return string(rest)
 	}
 	const defaultedTemplate = "template: {spec: {scheduling: MostAllocated, " + podTemplate + "}}"
-	const defaultedSquad = "spec: {replicas: 0, scheduling: MostAllocated, revisionHistoryLimit: 10, progressDeadlineSeconds: 600, updatePolicy: Destroy, " +
+	const defaultedSquad = "spec: {replicas: 0, scheduling: MostAllocated, revisionHistoryLimit: 10, progressDeadlineSeconds: 600, updatePolicy: Destroy, terminationPolicy: Drain, " +
 		defaultedTemplate + ", strategy: {type: RollingUpdate, abortOnFailure: true, rollingUpdate: {maxSurge: 25%%, maxUnavailable: 25%%}, %s}}"
 
 	DescribeTable("fills in the defaults", func(text, defaulted string) {
@@ -188,7 +192,7 @@ var _ = Describe("The schema", func() {
 			squadWith("strategy: {rollingUpdate: {maxSurge: null, maxUnavailable: null}, canaryUpdate: {threshold: null}, inplaceUpdate: {threshold: null}}"),
 			fmt.Sprintf(defaultedSquad, "canaryUpdate: {type: createFirst}, inplaceUpdate: {}")),
 		Entry("of a set", manifest("GameServerSet", "a", "spec: {replicas: 1, "+serverTemplate+"}"),
-			"spec: {replicas: 1, scheduling: MostAllocated, "+defaultedTemplate+"}"),
+			"spec: {replicas: 1, scheduling: MostAllocated, terminationPolicy: Drain, "+defaultedTemplate+"}"),
 		Entry("of a server", portWith("containerPort: 7777"),
 			"spec: {scheduling: MostAllocated, ports: [{containerPort: 7777, protocol: UDP}], "+podTemplate+"}"),
 		Entry("of a hook", hooksWith("name: a, type: ReadinessWebhook, "+hookURL),

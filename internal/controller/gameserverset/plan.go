@@ -95,7 +95,8 @@ func Plan(seen Observation) Steps {
 // consider decides the fate of one live server.
 func (s *Steps) consider(server *v1alpha1.GameServer, isSurplus bool, seen Observation) {
 	switch {
-	case !isSurplus && !isReleased(server):
+	// A player who joins in the instant after a move keeps the update from starting, so the server drains again.
+	case !isSurplus && !isReleased(server) && (!server.IsUpdating() || !server.IsProtected()):
 	case server.IsProtected():
 		if server.InService() || lacksOverflowMarks(server, seen.Set) {
 			s.Drain = append(s.Drain, server)

@@ -117,6 +117,12 @@ var _ = Describe("A set's plan", func() {
 		Expect(names(steps.Delete)).To(ConsistOf("done", "starting"))
 	})
 
+	It("drains again a server that was taken between its move and its update", func() {
+		seen := wanting(1, server("moved", ready, gated))
+		seen.Servers[0].Status.TemplateHash = "earlier"
+		Expect(names(Plan(seen).Drain)).To(ConsistOf("moved"))
+	})
+
 	It("keeps a drained server as a replica, unless constraints are excluded", func() {
 		seen := wanting(1, server("told", ready, gated, retiring))
 		Expect(Plan(seen)).To(BeZero())

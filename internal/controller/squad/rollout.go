@@ -127,7 +127,7 @@ func (p *planner) climb() {
 // isAtStop reports whether as many servers as the threshold allows are serving the new template.
 func (p *planner) isAtStop() bool {
 	stop := p.strategy.stop(p.rollout)
-	return p.fleet.hasAnswered() && p.lead.size >= stop && 10*p.lead.serving() >= 9*stop
+	return p.fleet.hasAnswered() && p.lead.size >= stop && nearlyAll(p.lead.serving(), stop)
 }
 
 func (p *planner) complete() {
@@ -152,15 +152,27 @@ func (p *planner) watchProgress() {
 		r.Serving, r.WaitingSince = 0, nil
 		return
 	}
-	due := max(set.Spec.Replicas-set.Spec.IncomingReplicas, min(set.Spec.Replicas, set.Status.Replicas))
 	switch {
-	case set.Status.ServingReplicas+set.Status.DrainingReplicas >= due:
+	case !p.awaitsNewServers():
 		r.WaitingSince = nil
 	case r.WaitingSince == nil || set.Status.ServingReplicas > r.Serving:
 		r.WaitingSince = p.stamp()
 	}
 	r.Serving = set.Status.ServingReplicas
 }
+
+// awaitsNewServers reports whether it is the new servers that hold the rollout up. A straggler does not
+// while the rollout would be waiting anyway.
+func (p *planner) awaitsNewServers() bool {
+	set := p.lead.set
+	due := max(set.Spec.Replicas-set.Spec.IncomingReplicas, min(set.Spec.Replicas, set.Status.Replicas))
+	up := set.Status.ServingReplicas + set.Status.DrainingReplicas
+	matches := p.fleet.without(p.lead).sum(func(m *member) int32 { return m.set.Status.DrainingReplicas + m.busy() })
+	atStop := p.strategy.stop(p.rollout) < p.strategy.Replicas && p.lead.size == p.strategy.stop(p.rollout)
+	return up < due && !p.hasTakenOver(p.lead) && (!nearlyAll(up, due) || matches == 0 && !atStop)
+}
+
+func nearlyAll(some, all int32) bool { return 10*some >= 9*all }
 
 // failure says why the rollout has failed, or is nil.
 func (p *planner) failure() *v1alpha1.RolloutAbort {

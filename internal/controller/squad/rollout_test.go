@@ -74,6 +74,9 @@ var _ = Describe("A rollout", func() {
 			Expect(rollout(seen)).To(And(HaveField("Abort", BeNil()), HaveField("WaitingSince", BeNil())))
 		},
 			Entry("at a threshold", rollingOut(10, canary("", "2"), whole(8), whole(2))),
+			Entry("for a straggler at a threshold", rollingOut(100, canary("", "50"), whole(51), counts{50, 50, 49, 0})),
+			Entry("for a straggler while the last old match goes on", rollingOut(100, byDefault, counts{0, 1, 0, 1}, counts{100, 100, 80, 0})),
+			Entry("for a straggler while many do", rollingOut(100, byDefault, counts{26, 75, 26, 49}, counts{50, 50, 49, 0})),
 			Entry("while old matches go on", rollingOut(10, byDefault, counts{5, 10, 5, 5}, whole(3))),
 		)
 
