@@ -68,6 +68,7 @@ var _ = AfterEach(func() {
 
 // emptyNamespace frees the nodes and their ports. No controller is here to finish deleting a namespace.
 func emptyNamespace() {
+	startManager() // the spec may have stopped its own, and the finalizers need one
 	Eventually(func(g Gomega) {
 		for _, kind := range []client.Object{&v1alpha1.Squad{}, &v1alpha1.GameServerSet{}, &v1alpha1.GameServer{}, &corev1.Pod{}} {
 			g.Expect(cluster.Client.DeleteAllOf(ctx, kind, client.InNamespace(namespace), client.GracePeriodSeconds(0))).To(Succeed())
