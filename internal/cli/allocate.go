@@ -78,7 +78,8 @@ func (s *session) explainRefusal(ctx context.Context, name string, a *allocation
 	case !ok:
 		return err
 	case refusal.Status == http.StatusUnauthorized:
-		return fmt.Errorf("%w\nCall as an account that may allocate, with --service-account, or give the manager the cluster's client CA in --allocator-client-ca-file.", err)
+		return fmt.Errorf("%w\nIt takes a kubeconfig's client certificate only if the manager has that CA in --allocator-client-ca-file.\n"+
+			"Otherwise call as an account that may allocate, with --service-account NAME.", err)
 	case refusal.Status == http.StatusTooManyRequests:
 		if squad, squadErr := s.squad(ctx, name); squadErr == nil {
 			err = fmt.Errorf("%w\n%s has %d available (%s)", err, name, squad.Status.AvailableReplicas, report.Judge(squad))

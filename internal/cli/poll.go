@@ -12,6 +12,9 @@ import (
 	"github.com/squadron-dev/squadron/internal/cli/screen"
 )
 
+// lookPeriod paces the waits that may last for hours.
+const lookPeriod = 500 * time.Millisecond
+
 var errTimedOut = errors.New("timed out")
 
 // poll looks until it is done, or a timeout other than 0 passes. A watch would be sent every change of

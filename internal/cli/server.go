@@ -82,7 +82,7 @@ func (s *session) retire(ctx context.Context, name string) (server *v1alpha1.Gam
 }
 
 func (s *session) awaitRelease(ctx context.Context, server *v1alpha1.GameServer, timeout time.Duration) error {
-	err := s.poll(ctx, timeout, time.Second, func(ctx context.Context) (bool, error) {
+	err := s.poll(ctx, timeout, lookPeriod, func(ctx context.Context) (bool, error) {
 		fresh, err := s.server(ctx, server.Name)
 		if err != nil {
 			return apierrors.IsNotFound(err), client.IgnoreNotFound(err)

@@ -47,7 +47,7 @@ With --wait the exit code is 0 once the rollout is complete, 2 if it is aborted 
 			return misuse(cmd, errors.New("--timeout needs --wait or --watch"))
 		}
 		f.session, f.name = s, name
-		err := s.poll(ctx, *timeout, time.Second, f.look)
+		err := s.poll(ctx, *timeout, lookPeriod, f.look)
 		switch {
 		case errors.Is(err, errTimedOut) && f.wait:
 			return exitError{fmt.Errorf("the rollout is not complete after %s\n%s", *timeout, f.verdict), exitTimedOut}
