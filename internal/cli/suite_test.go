@@ -144,11 +144,9 @@ func say(parts ...string) types.GomegaMatcher {
 	return SatisfyAll(all...)
 }
 
-// arena makes a Squad of that name, with more of its spec in YAML.
-func arena(replicas int, spec string) {
-	GinkgoHelper()
-	var made v1alpha1.Squad
-	Expect(yaml.UnmarshalStrict(fmt.Appendf(nil, `
+// arenaManifest is a Squad of that name, with more of its spec in YAML.
+func arenaManifest(namespace string, replicas int, spec string) []byte {
+	return fmt.Appendf(nil, `
 metadata: {name: arena, namespace: %s}
 spec:
   replicas: %d
@@ -159,7 +157,13 @@ spec:
       template:
         spec:
           containers: [{name: logger, image: "logger:1"}, {name: server, image: "game:1"}]
-`, namespace, replicas, spec), &made)).To(Succeed())
+`, namespace, replicas, spec)
+}
+
+func arena(replicas int, spec string) {
+	GinkgoHelper()
+	var made v1alpha1.Squad
+	Expect(yaml.UnmarshalStrict(arenaManifest(namespace, replicas, spec), &made)).To(Succeed())
 	create(&made)
 	awaitReason("Ready")
 }

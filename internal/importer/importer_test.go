@@ -124,6 +124,7 @@ var _ = DescribeTable("An import refuses", func(input, cause string) {
 	Entry("a Dynamic port with no number", server("ports: [{name: a}]"), "spec.ports[0].containerPort"),
 	Entry("a misspelt value", server("eviction: {safe: never}"), `"never" is none of`),
 	Entry("a value of the wrong type", fleet("replicas: many"), "spec.replicas: found string, where a whole number"),
+	Entry("a name that no object can have", strings.Replace(fleet(""), "name: f", "name: My Fleet", 1), "metadata.name"),
 	Entry("a misspelt kind", strings.Replace(fleet(""), "Fleet", "fleet", 1), "no such kind"),
 	Entry("documents with no line between them", fleet("")+fleet(""), `line 10: mapping key "apiVersion" already defined`),
 	Entry("what is no object", "hello", `document 2: "hello" is not a Kubernetes object`),

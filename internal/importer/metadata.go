@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/squadron-dev/squadron/internal/agones"
 	"github.com/squadron-dev/squadron/internal/inherit"
@@ -25,6 +26,9 @@ func (c *conversion) identity(in metav1.ObjectMeta) metav1.ObjectMeta {
 	out.Name, out.Namespace = in.Name, in.Namespace
 	switch {
 	case in.Name != "":
+		if len(validation.IsDNS1123Subdomain(in.Name)) > 0 || len(in.Name) > inherit.MaxServerName && c.Kind != autoscalerKind {
+			c.fail("metadata.name", "it must be at most %d lower-case letters, digits, hyphens and dots", inherit.MaxServerName)
+		}
 	case in.GenerateName == "":
 		c.fail("metadata.name", "it is required")
 	default:

@@ -61,7 +61,7 @@ func (s *Status) Lines(width, height int, now time.Time) []screen.Line {
 	field("Squad", screen.Bold.In(s.Name), screen.Faint.In(" in "+s.Namespace))
 	field("Strategy", screen.Text(s.Strategy))
 	field("Progress", s.progress(style)...)
-	field("Servers", screen.Text(fmt.Sprintf("%d%s", s.Counts.Total, s.Counts.breakdown(": "))))
+	field("Servers", screen.Text(s.Counts.describe(fmt.Sprint(s.Counts.Total))))
 	paragraph("Status", style, s.String(), 4)
 	for _, warning := range s.Warnings {
 		paragraph("Warning", screen.Red, warning, 2)
@@ -103,8 +103,12 @@ func (s *Status) progress(style screen.Style) screen.Line {
 	}
 }
 
-// breakdown lists the counts that are not 0, after a lead. An allocated server may be draining too.
-func (c Counts) breakdown(lead string) (text string) {
+// describe follows the total with the counts that are not 0. An allocated server may be draining too.
+func (c Counts) describe(total string) string {
+	text, lead := total, ": "
+	if c.Desired != c.Total {
+		text += fmt.Sprintf(" (%d wanted)", c.Desired)
+	}
 	for _, part := range []struct {
 		n    int32
 		what string

@@ -22,7 +22,7 @@ func tree(revisions []Revision, rows int, now time.Time) (lines []screen.Line) {
 		branch, trunk := fork(i == len(revisions)-1)
 		lines = append(lines,
 			screen.Line{screen.Faint.In(branch), screen.Bold.In(fmt.Sprintf("revision %d ", r.Number)), r.Role.span(), screen.Text("  " + r.ImageList())},
-			screen.Line{screen.Faint.In(fmt.Sprintf("%s%d/%d%s", trunk, r.Counts.Total, r.Counts.Desired, " servers"+r.Counts.breakdown(": ")))},
+			screen.Line{screen.Faint.In(trunk + r.Counts.describe(count(int(r.Counts.Total), "server")))},
 		)
 		lines = append(lines, leaves(&r, trunk, shares[i], now)...)
 	}
