@@ -11,8 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
-	// A kubeconfig may name an OIDC provider.
-	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc"
+	_ "k8s.io/client-go/plugin/pkg/client/auth/oidc" // a kubeconfig may name an OIDC provider
 
 	"github.com/squadron-dev/squadron/internal/cli"
 )

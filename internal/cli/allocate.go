@@ -47,7 +47,7 @@ The server stays allocated until its game ends the match.`,
 	flags.DurationVar(&a.Wait, "wait", 0, "How long to wait for a server, up to 10m; this wakes an autoscaled Squad")
 	flags.StringVar(&a.Key, "key", "", "An idempotency key: the same key gives the same server while its allocation lasts")
 	flags.StringVar(&a.ServiceAccount, "service-account", "", "Call with a short-lived token of this account, in the Squad's namespace")
-	flags.StringVar(&a.Options.Namespace, "allocator-namespace", "squadron-system", "The namespace in which Squadron is installed")
+	flags.StringVar(&a.Namespace, "allocator-namespace", "squadron-system", "The namespace in which Squadron is installed")
 	flags.StringVar(&a.Address, "allocator-address", "", "Connect to this `HOST:PORT`, and not through the API server")
 	flags.StringVar(&a.CAFile, "allocator-ca-file", "", "The allocator's CA; by default it is read from its Secret")
 	flags.StringVar(&a.ServerName, "allocator-server-name", "", "The name in the allocator's certificate; by default its Service's, or the host of --allocator-address")
@@ -79,14 +79,14 @@ func (s *session) explainRefusal(ctx context.Context, name string, a *allocation
 		return err
 	case refusal.Status == http.StatusUnauthorized:
 		return fmt.Errorf("%w\nIt takes a kubeconfig's client certificate only if the manager has that CA in --allocator-client-ca-file.\n"+
-			"Otherwise call as an account that may allocate, with --service-account NAME.", err)
+			"Otherwise call as an account that may allocate, with --service-account NAME", err)
 	case refusal.Status == http.StatusTooManyRequests:
 		if squad, squadErr := s.squad(ctx, name); squadErr == nil {
 			err = fmt.Errorf("%w\n%s has %d available (%s)", err, name, squad.Status.AvailableReplicas, report.Judge(squad))
 		}
-		return fmt.Errorf("%w\nScale the Squad up, or wait for a server with --wait %s.", err, min(10*time.Minute, max(time.Minute, 2*a.Wait)))
+		return fmt.Errorf("%w\nScale the Squad up, or wait for a server with --wait %s", err, min(10*time.Minute, max(time.Minute, 2*a.Wait)))
 	case refusal.Status == 0 || refusal.Status == http.StatusServiceUnavailable:
-		return fmt.Errorf("%w\nA server may have been allocated. To get that one and no second, try again with --key %s.", err, a.Key)
+		return fmt.Errorf("%w\nA server may have been allocated. To get that one and no second, try again with --key %s", err, a.Key)
 	default:
 		return err
 	}

@@ -72,15 +72,15 @@ var _ = Describe("allocate", func() {
 
 	It("presents a token, an exec plugin's, or a service account's", func(ctx context.Context) {
 		publishOutside()
+		create(&rbacv1.ClusterRoleBinding{
+			ObjectMeta: metav1.ObjectMeta{Name: namespace}, RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: "cluster-admin"},
+			Subjects: []rbacv1.Subject{{Kind: "ServiceAccount", Namespace: namespace, Name: "operator"}},
+		})
 		arena(3, "")
 		account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "matchmaker"}}
 		create(account)
 		Expect(refused("allocate arena --service-account matchmaker")).To(say("cannot allocate", "squadron-matchmaker"))
 		Expect(refused("allocate arena --as matchmaker")).To(say("no impersonation"))
-		create(&rbacv1.ClusterRoleBinding{
-			ObjectMeta: metav1.ObjectMeta{Name: namespace}, RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: "cluster-admin"},
-			Subjects: []rbacv1.Subject{{Kind: "ServiceAccount", Namespace: namespace, Name: "operator"}},
-		})
 		account = &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "operator"}}
 		create(account)
 		var granted authenticationv1.TokenRequest

@@ -6,10 +6,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-logr/logr"
 	. "github.com/onsi/gomega"
 	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/yaml"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
@@ -21,6 +23,7 @@ import (
 
 // BenchmarkStatus looks at a Squad of 10,000 servers. There is no manager, so it writes the objects itself.
 func BenchmarkStatus(b *testing.B) {
+	log.SetLogger(logr.Discard())
 	g, ctx := NewWithT(b), b.Context()
 	big, err := localcluster.Start(ctx, localcluster.Options{})
 	g.Expect(err).NotTo(HaveOccurred())

@@ -41,7 +41,7 @@ func (s *session) offer(cmd *cobra.Command, typed string, candidates func(contex
 func (s *session) names(ctx context.Context, kind schema.GroupVersionKind) (names []string) {
 	var list metav1.PartialObjectMetadataList
 	list.SetGroupVersionKind(kind)
-	_ = s.client.List(ctx, &list, client.InNamespace(s.namespace)) // a shell has nowhere to show an error
+	_ = s.client.List(ctx, &list, client.InNamespace(s.namespace), fromCache()) // a shell has nowhere to show an error
 	for _, item := range list.Items {
 		names = append(names, item.Name)
 	}

@@ -101,7 +101,7 @@ func (s *session) awaitAnswer(ctx context.Context, squad *v1alpha1.Squad) error 
 		return report.IsAnswered(squad), err
 	})
 	if errors.Is(err, errTimedOut) {
-		return fmt.Errorf("the manager has not answered the latest change to %s in %s\nCheck that it is running, and that it watches the namespace %s.", squad.Name, answerTimeout, squad.Namespace)
+		return fmt.Errorf("the manager has not answered the latest change to %s in %s\nCheck that it is running, and that it watches the namespace %s", squad.Name, answerTimeout, squad.Namespace)
 	}
 	return err
 }

@@ -2,12 +2,19 @@ package cli_test
 
 import (
 	"context"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"strings"
+	"sync/atomic"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/gbytes"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
@@ -134,6 +141,34 @@ var _ = Describe("The command line", func() {
 		Entry(nil, "set imgae a b", "kubectl squad set --help"),
 		Entry(nil, "import fleet.yaml", "with -f"),
 	)
+
+	It("reads only a sample of the servers, from the API server's memory, and waits through an outage", func() {
+		arena(1, "")
+		target, err := url.Parse(cluster.Config.Host)
+		Expect(err).NotTo(HaveOccurred())
+		proxy := httputil.NewSingleHostReverseProxy(target)
+		proxy.Transport, err = rest.TransportFor(cluster.Config)
+		Expect(err).NotTo(HaveOccurred())
+		var isAway atomic.Bool
+		requests := gbytes.NewBuffer()
+		front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if fmt.Fprintln(requests, r.URL); isAway.Load() {
+				w.WriteHeader(http.StatusServiceUnavailable)
+				return
+			}
+			proxy.ServeHTTP(w, r)
+		}))
+		DeferCleanup(front.Close)
+
+		watch := start("", "status arena --watch --server", front.URL)
+		Eventually(watch.out).Should(gbytes.Say("Available"))
+		Expect(requests).To(gbytes.Say(`/gameservers\?.*limit=50&resourceVersion=1&resourceVersionMatch=NotOlderThan`))
+		isAway.Store(true)
+		Eventually(watch.err).Should(gbytes.Say("still trying"))
+		squad("pause arena")
+		isAway.Store(false)
+		Eventually(watch.out).Should(gbytes.Say("paused"))
+	})
 
 	It("completes names", func() {
 		arena(1, "")

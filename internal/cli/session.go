@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
@@ -119,7 +120,7 @@ func (s *session) get(ctx context.Context, k kind, name string, into client.Obje
 	case !apierrors.IsNotFound(err):
 		return err
 	case apierrors.IsUnexpectedServerError(err):
-		return errors.New("this cluster does not know Squadron's kinds\nInstall Squadron, or choose another cluster with --context.")
+		return errors.New("this cluster does not know Squadron's kinds\nInstall Squadron, or choose another cluster with --context")
 	default:
 		return fmt.Errorf("%w in namespace %s\nList them with: %s", err, s.namespace, s.kubectl("get", k.spellings[0]))
 	}
@@ -141,6 +142,12 @@ func (s *session) revisions(ctx context.Context, squad *v1alpha1.Squad) ([]repor
 	return report.Revisions(squad, sets.Items), err
 }
 
+// fromCache has the API server list from its memory. From etcd it decodes every server of the namespace to
+// find those that match, which takes seconds. The usual version "0" would have it ignore a limit.
+func fromCache() client.ListOption {
+	return &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "1", ResourceVersionMatch: metav1.ResourceVersionMatchNotOlderThan}}
+}
+
 // command words a command line of this program that reaches the same cluster and namespace.
 func (s *session) command(args ...string) string {
 	return s.kubectl(append([]string{"squad"}, args...)...)
@@ -157,12 +164,12 @@ func (s *session) kubectl(args ...string) string {
 			args = append(args, flag.name, flag.value)
 		}
 	}
-	line := "kubectl"
+	line := []string{"kubectl"}
 	for _, arg := range args {
 		if !needsNoQuotes.MatchString(arg) {
 			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
 		}
-		line += " " + arg
+		line = append(line, arg)
 	}
-	return line
+	return strings.Join(line, " ")
 }

@@ -68,7 +68,7 @@ func imageChange(spec *v1alpha1.GameServerSpec, args []string) (change, error) {
 			return change{}, fmt.Errorf("%.200q is not the name of an image: %w", image, err)
 		}
 		if given[name] {
-			return change{}, fmt.Errorf("container %s is given two images\nName each image's container, as in CONTAINER=IMAGE.", name)
+			return change{}, fmt.Errorf("container %s is given two images\nName each image's container, as in CONTAINER=IMAGE", name)
 		}
 		given[name] = true
 		container, path, err := findContainer(&spec.Template.Spec, name)

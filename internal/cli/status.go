@@ -129,7 +129,7 @@ func (s *session) sample(ctx context.Context, revisions []report.Revision) error
 		r := &revisions[i]
 		group.Go(func() error {
 			var list v1alpha1.GameServerList
-			err := s.client.List(ctx, &list, client.InNamespace(s.namespace), client.MatchingLabels{v1alpha1.GameServerSetLabel: r.Set}, client.Limit(sampleSize))
+			err := s.client.List(ctx, &list, client.InNamespace(s.namespace), client.MatchingLabels{v1alpha1.GameServerSetLabel: r.Set}, client.Limit(sampleSize), fromCache())
 			r.Servers = report.Servers(slices.DeleteFunc(list.Items, func(server v1alpha1.GameServer) bool { return !r.Owns(&server) }))
 			return err
 		})

@@ -110,7 +110,7 @@ func (c Call) send(ctx context.Context, carrier http.RoundTripper, address strin
 		body, err = io.ReadAll(io.LimitReader(answer.Body, maxReplyBytes))
 	}
 	if _, isStranger := errors.AsType[*tls.CertificateVerificationError](err); isStranger {
-		return nil, fmt.Errorf("the allocator is not trusted, so it was sent nothing: %w\nIf it has a certificate of your own, give --allocator-ca-file and --allocator-server-name.", err)
+		return nil, fmt.Errorf("the allocator is not trusted, so it was sent nothing: %w\nIf it has a certificate of your own, give --allocator-ca-file and --allocator-server-name", err)
 	} else if err != nil {
 		return nil, &Refusal{Message: "the allocator did not answer: " + err.Error()}
 	}

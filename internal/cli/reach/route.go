@@ -42,7 +42,7 @@ func find(ctx context.Context, cluster Cluster, options Options) (route, error) 
 	var service corev1.Service
 	err := cluster.Client.Get(ctx, client.ObjectKey{Namespace: options.Namespace, Name: allocator.ServiceName}, &service)
 	if apierrors.IsNotFound(err) || err == nil && len(service.Spec.Ports) == 0 {
-		return route{}, fmt.Errorf("there is no Service %s with a port in namespace %s\nSay where Squadron is with --allocator-namespace, or --allocator-address.", allocator.ServiceName, options.Namespace)
+		return route{}, fmt.Errorf("there is no Service %s with a port in namespace %s\nSay where Squadron is with --allocator-namespace, or --allocator-address", allocator.ServiceName, options.Namespace)
 	} else if err != nil {
 		return route{}, fmt.Errorf("finding the allocator: %w", err)
 	}
@@ -59,7 +59,7 @@ func find(ctx context.Context, cluster Cluster, options Options) (route, error) 
 	// The API server's proxy would be simpler, but it drops the caller's credentials, and verifies no certificate.
 	r.isTunnel = true
 	if r.address, err = forward(ctx, cluster, manager, port); err != nil {
-		return route{}, fmt.Errorf("forwarding a port to Pod %s: %w\nThis needs the right to create pods/portforward in %s. Without it, give --allocator-address.", manager.Name, err, manager.Namespace)
+		return route{}, fmt.Errorf("forwarding a port to Pod %s: %w\nThis needs the right to create pods/portforward in %s. Without it, give --allocator-address", manager.Name, err, manager.Namespace)
 	}
 	return r, nil
 }
@@ -87,7 +87,7 @@ func backend(ctx context.Context, cluster Cluster, service *corev1.Service) (*co
 			}
 		}
 	}
-	return nil, 0, fmt.Errorf("no manager is ready behind the Service %s\nLook at the Pods in namespace %s.", service.Name, service.Namespace)
+	return nil, 0, fmt.Errorf("no manager is ready behind the Service %s\nLook at the Pods in namespace %s", service.Name, service.Namespace)
 }
 
 // forward does what "kubectl port-forward" does, on a free port of loopback.

@@ -24,7 +24,7 @@ const tokenSeconds = 600
 func credentials(ctx context.Context, cluster Cluster, options Options, namespace string) (*transport.Config, error) {
 	if options.ServiceAccount == "" {
 		if cluster.Config.Impersonate.UserName != "" {
-			return nil, errors.New("the allocator knows no impersonation, and would take you for yourself\nLeave out --as, or use --service-account.")
+			return nil, errors.New("the allocator knows no impersonation, and would take you for yourself\nLeave out --as, or use --service-account")
 		}
 		config, err := cluster.Config.TransportConfig()
 		if err != nil {
@@ -58,7 +58,7 @@ func authority(ctx context.Context, cluster Cluster, options Options) (pem []byt
 		_, err = cert.ParseCertsPEM(pem)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("reading the allocator's CA: %w\nGive a copy of it with --allocator-ca-file.", err)
+		return nil, fmt.Errorf("reading the allocator's CA: %w\nGive a copy of it with --allocator-ca-file", err)
 	}
 	return pem, nil
 }
