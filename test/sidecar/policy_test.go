@@ -92,6 +92,16 @@ var _ = Describe("A sidecar's token", Ordered, func() {
 		Entry("an annotation by way of the allocation", "status", `{"status":{"allocation":{"annotations":{"note":"b"}}}}`, "in an allocation"),
 	)
 
+	It("may not add a condition that the manager keeps", func() {
+		for _, name := range []v1alpha1.GameServerConditionType{
+			v1alpha1.GameServerPodOutdated, v1alpha1.GameServerSidecarForbidden,
+			v1alpha1.GameServerNodeLeaving, v1alpha1.GameServerEvictable, v1alpha1.GameServerServiceReady,
+		} {
+			patch := `[{"op":"add","path":"/status/conditions/-","value":{"type":"` + string(name) + `","status":"True"}}]`
+			Expect(try(token, own, "status", patch)).To(refusal("that the manager keeps"), string(name))
+		}
+	})
+
 	It("may neither create nor delete a server", func() {
 		server := own.stored()
 		Expect(token.Delete(ctx, server, client.DryRunAll)).To(refusal("cannot delete"))
