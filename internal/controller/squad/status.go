@@ -88,6 +88,7 @@ func (p *planner) progress(v verdict) v1alpha1.SquadCondition {
 		if p.rollout.Abort != nil {
 			c.Reason = p.rollout.Abort.Reason
 		}
+	case p.lead == nil: // a deleted Squad outlives its sets
 	case p.rollout.CompletedAt != nil && !p.owesReset() && p.squad.Spec.RollbackTo == nil && (v.kind == ready || was.Reason == done && sameRollout):
 		c.Reason, c.Message = done, fmt.Sprintf("revision %d has been rolled out", p.lead.revision)
 	case was.Reason == "SquadPaused":
