@@ -30,6 +30,8 @@ allocator:
   tlsSecret: ""
   # A Secret whose ca.crt holds the CAs of matchmakers' client certificates. Without it, only tokens are accepted.
   clientCASecret: ""
+  # Instead, accept client certificates that the cluster's own CA has signed, as kubeadm's and kind's kubeconfigs have.
+  trustClusterCA: false
 
 # docs/operations.md describes these. The first two need the Prometheus Operator.
 monitoring:

@@ -10,10 +10,29 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/squadron-dev/squadron/internal/allocator"
 	"github.com/squadron-dev/squadron/internal/allocator/certs"
+	"github.com/squadron-dev/squadron/test/localcluster"
 )
+
+// home is the manager's namespace, as in an install.
+const home = "squadron-system"
+
+// publishAllocator tells "kubectl squad allocate" where the manager is, since it has no Pod.
+func publishAllocator(ctx context.Context, cluster *localcluster.Cluster, ports *portRange) error {
+	if err := cluster.Client.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: home}}); err != nil {
+		return err
+	}
+	return cluster.Client.Create(ctx, &corev1.Service{
+		ObjectMeta: metav1.ObjectMeta{Namespace: home, Name: allocator.ServiceName},
+		Spec: corev1.ServiceSpec{
+			Type: corev1.ServiceTypeExternalName, ExternalName: localcluster.Loopback, Ports: []corev1.ServicePort{{Port: int32(ports.first)}},
+		},
+	})
+}
 
 func (t *tour) allocate(ctx context.Context) error {
 	const squad = "autoscaled"
@@ -50,7 +69,7 @@ func (t *tour) equipMatchmaker(ctx context.Context) error {
 		return err
 	}
 	var secret corev1.Secret
-	if err := t.cluster.Client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: certs.SecretName}, &secret); err != nil {
+	if err := t.cluster.Client.Get(ctx, client.ObjectKey{Namespace: home, Name: certs.SecretName}, &secret); err != nil {
 		return err
 	}
 	for flag, content := range map[string][]byte{"token-file": []byte(token), "ca-file": secret.Data[corev1.ServiceAccountRootCAKey]} {

@@ -61,6 +61,9 @@ func run(interrupted context.Context, exit bool) (err error) {
 	}
 	defer func() { err = errors.Join(err, cluster.Stop()) }()
 
+	if err := publishAllocator(interrupted, cluster, ports); err != nil {
+		return cause(interrupted, err)
+	}
 	ctx, abort := context.WithCancelCause(interrupted)
 	defer abort(nil)
 	manager, err := startManager(filepath.Join(bin, "manager"), cluster, ports, logs, abort)

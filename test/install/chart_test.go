@@ -136,6 +136,7 @@ spec: {policyName: new}
 		Entry("an impossible port", "--set=hostPorts.max=70000", "hostPorts"),
 		Entry("names beside a given certificate", "--set=allocator.tlsSecret=mine,allocator.names={games.example}", "allocator.names"),
 		Entry("an interval with no unit", "--set-string=monitoring.serviceMonitor.interval=30", "interval"),
+		Entry("two client CAs", "--set=allocator.clientCASecret=mine,allocator.trustClusterCA=true", "not both"),
 		Entry("ports in the wrong order", "--set=hostPorts.min=30000", "hostPorts.min must not be above"),
 	)
 })

@@ -4,6 +4,9 @@
 {{- if and .Values.allocator.tlsSecret .Values.allocator.names }}
 {{- fail "allocator.names are for the certificate that the managers make; leave them out with allocator.tlsSecret" }}
 {{- end }}
+{{- if and .Values.allocator.clientCASecret .Values.allocator.trustClusterCA }}
+{{- fail "give allocator.clientCASecret or allocator.trustClusterCA, not both" }}
+{{- end }}
 {{- $volumes := list }}
 {{- $mounts := list }}
 {{- range $name, $secret := dict "tls" .Values.allocator.tlsSecret "client-ca" .Values.allocator.clientCASecret }}
@@ -86,6 +89,8 @@ spec:
             {{- end }}
             {{- if .Values.allocator.clientCASecret }}
             - --allocator-client-ca-file=/etc/squadron/client-ca/ca.crt
+            {{- else if .Values.allocator.trustClusterCA }}
+            - --allocator-client-ca-file=/var/run/secrets/kubernetes.io/serviceaccount/ca.crt
             {{- end }}
           {{- with $mounts }}
           volumeMounts: {{ toJson . }}
