@@ -113,6 +113,7 @@ var _ = Describe("Whatever happens", func() {
 			}
 			s.squad.Spec.ExcludeConstraints = new(r.Intn(2) == 0)
 			owner := &v1alpha1.GameServerSet{Spec: v1alpha1.GameServerSetSpec{ExcludeConstraints: s.squad.Spec.ExcludeConstraints}}
+			owner.Finalizers = []string{v1alpha1.DrainFinalizer}
 
 			for calm, pass := 0, 0; calm < 3; pass++ {
 				Expect(pass).To(BeNumerically("<", 200), "the fleet never settles")

@@ -12,12 +12,21 @@ spec:
         operations: [UPDATE]
         resources: [gameservers]
   variables:
-    # Go clients send an empty list as null, or leave it out, so those are all the same.
+    - name: specs
+      expression: "[dyn(object.spec), dyn(oldObject.spec)]"
+    - name: services
+      expression: variables.specs.map(spec, spec.?service.orValue({}))
+    # Go clients send an empty list or map as null, or leave it out, so those are all the same.
+    - name: nothing
+      expression: "[dyn(null), dyn([]), dyn({})]"
     - name: changed
       expression: |-
-        ['ports', 'readinessGates', 'deletableGates', 'container', 'sdkServer', 'service'].filter(field,
-          dyn(object.spec)[?field] != dyn(oldObject.spec)[?field] &&
-          ![object.spec, oldObject.spec].all(spec, dyn(spec)[?field].orValue(null) in [dyn(null), dyn([])]))
+        ['ports', 'readinessGates', 'deletableGates', 'container', 'sdkServer'].filter(field,
+          variables.specs[0][?field] != variables.specs[1][?field] &&
+          !variables.specs.all(spec, spec[?field].orValue(null) in variables.nothing)) +
+        ['service'].filter(name, variables.services.exists(side, side.exists(field,
+          variables.services[0][?field] != variables.services[1][?field] &&
+          !variables.services.all(service, service[?field].orValue(null) in variables.nothing))))
   validations:
     - expression: size(variables.changed) == 0
       messageExpression: |-
