@@ -38,6 +38,10 @@ test: ## Run the unit, simulation and API server tests.
 test-alerts: ## Test the alert rules. Needs Prometheus' promtool.
 	promtool test rules test/alerts/alerts_test.yaml
 
+.PHONY: bench
+bench: ## Time rollouts and the autoscaler on simulated nodes. SERVERS is the fleet's size.
+	$(WITH_ASSETS) go test ./test/bench -run '^$$' -bench . -benchtime 1x -timeout 2h -servers $(or $(SERVERS),1000)
+
 .PHONY: conformance
 conformance: ## Run Agones' Node SDK against the sidecar. Needs Node 20 and npm.
 	go build -o bin/ ./cmd/sidecar

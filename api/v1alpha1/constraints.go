@@ -19,9 +19,10 @@ func (s *GameServer) TakeOutOfService(reason, message string, now time.Time) {
 		at := max(0, slices.IndexFunc(kept, func(c Constraint) bool { return !c.TakesOutOfService() }))
 		kept = slices.Delete(kept, at, at+1)
 	}
-	s.Spec.Constraints = append(kept, Constraint{
+	kept = append(kept, Constraint{
 		Type: NotInService, Effective: new(true), Reason: reason, Message: message, TimeAdded: new(metav1.NewTime(now).Rfc3339Copy()),
 	})
+	s.Spec.Constraints = kept
 }
 
 // LiftConstraint undoes TakeOutOfService, in the same manner.

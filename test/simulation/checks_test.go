@@ -167,21 +167,22 @@ func (w *world) checkAtRest() {
 	onTemplate := w.count(func(s *v1alpha1.GameServer) bool {
 		return s.IsLive() && s.Spec.Template.Spec.Containers[0].Image == image
 	})
-	allGood := w.runsOnlyGoodBuilds()
-	available := w.count((*v1alpha1.GameServer).IsServing)
-	switch reason := squad.Status.Condition(v1alpha1.SquadReady).Reason; {
-	case len(w.sets.truth.all) == 0:
-	case allGood && (available < wanted || available > wanted && !spec.Paused && reason != "CannotUpdateInPlace"):
+	available, reason := w.count((*v1alpha1.GameServer).IsServing), squad.Status.Condition(v1alpha1.SquadReady).Reason
+	abortable := rollout.Fallback != "" && rollout.CompletedAt == nil && *spec.Strategy.AbortOnFailure && !spec.Paused
+	if isBad(image) && onTemplate > 0 && abortable && rollout.Abort == nil {
+		w.fail("a bad build was not aborted (%s)", reason)
+	}
+	switch {
+	case len(w.sets.truth.all) == 0 || !w.runsOnlyGoodBuilds():
+	case available < wanted || available > wanted && !spec.Paused && reason != "CannotUpdateInPlace":
 		w.fail("%d servers are available at rest, and %d are wanted (%s)", available, wanted, reason)
 	case spec.Paused:
-	case rollout.Abort != nil && allGood && onTemplate > 0:
+	case rollout.Abort != nil && onTemplate > 0:
 		w.fail("%d servers of an aborted revision remain", onTemplate)
-	case allGood && reason == "AtThreshold" && onTemplate != min(wanted, resolve(thresholdOf(spec), wanted, math.Ceil)):
+	case reason == "AtThreshold" && onTemplate != min(wanted, resolve(thresholdOf(spec), wanted, math.Ceil)):
 		w.fail("%d servers run the new template at a threshold of %s", onTemplate, thresholdOf(spec))
-	case allGood && !slices.Contains([]string{"Ready", "AtThreshold", "AwaitingPromotion", "RolloutAborted", "CannotUpdateInPlace"}, reason):
+	case !slices.Contains([]string{"Ready", "AtThreshold", "AwaitingPromotion", "RolloutAborted", "CannotUpdateInPlace"}, reason):
 		w.fail("the Squad came to rest as %s", reason)
-	case isBad(image) && onTemplate > 0 && rollout.Fallback != "" && rollout.CompletedAt == nil && *spec.Strategy.AbortOnFailure && rollout.Abort == nil:
-		w.fail("a bad build was not aborted (%s)", reason)
 	}
 }
 

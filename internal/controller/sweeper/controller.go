@@ -13,6 +13,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -36,22 +37,26 @@ type Reconciler struct {
 
 type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
+// later queues an object with the newest first. A collector that is busy works from the oldest, so the two
+// meet once, where in the same order they would race over every object.
+func later(key client.ObjectKey, q queue) {
+	q.(priorityqueue.PriorityQueue[reconcile.Request]).AddWithOpts(
+		priorityqueue.AddOpts{After: headStart, Priority: new(int(time.Now().UnixMilli()))}, reconcile.Request{NamespacedName: key})
+}
+
 // SetupWithManager starts the reconciler with the manager.
 func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
-	later := func(object client.Object, q queue) {
-		q.AddAfter(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(object)}, headStart)
-	}
 	if err := r.setUpServices(mgr); err != nil {
 		return err
 	}
 	return ctrl.NewControllerManagedBy(mgr).
 		Named("sweeper").
 		Watches(&v1alpha1.GameServer{}, handler.Funcs{
-			DeleteFunc: func(_ context.Context, e event.DeleteEvent, q queue) { later(e.Object, q) },
+			DeleteFunc: func(_ context.Context, e event.DeleteEvent, q queue) { later(client.ObjectKeyFromObject(e.Object), q) },
 		}).
 		// A server can go before its Pod arrives, or while no manager runs.
 		Watches(&corev1.Pod{}, handler.Funcs{
-			CreateFunc: func(_ context.Context, e event.CreateEvent, q queue) { later(e.Object, q) },
+			CreateFunc: func(_ context.Context, e event.CreateEvent, q queue) { later(client.ObjectKeyFromObject(e.Object), q) },
 		}).
 		WithOptions(controller.Options{MaxConcurrentReconciles: 16}).
 		Complete(r)

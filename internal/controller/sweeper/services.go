@@ -18,18 +18,15 @@ import (
 // +kubebuilder:rbac:groups="",resources=services,verbs=list;watch;delete
 
 func (r *Reconciler) setUpServices(mgr ctrl.Manager) error {
-	later := func(namespace, name string, q queue) {
-		q.AddAfter(reconcile.Request{NamespacedName: client.ObjectKey{Namespace: namespace, Name: name}}, headStart)
-	}
 	return ctrl.NewControllerManagedBy(mgr).
 		Named("service-sweeper").
 		Watches(&v1alpha1.GameServer{}, handler.Funcs{DeleteFunc: func(_ context.Context, e event.DeleteEvent, q queue) {
 			if server := e.Object.(*v1alpha1.GameServer); server.Spec.Service != nil {
-				later(server.Namespace, service.Name(server.Name), q)
+				later(client.ObjectKey{Namespace: server.Namespace, Name: service.Name(server.Name)}, q)
 			}
 		}}).
 		Watches(&corev1.Service{}, handler.Funcs{CreateFunc: func(_ context.Context, e event.CreateEvent, q queue) {
-			later(e.Object.GetNamespace(), e.Object.GetName(), q)
+			later(client.ObjectKeyFromObject(e.Object), q)
 		}}).
 		WithOptions(controller.Options{MaxConcurrentReconciles: 16}).
 		Complete(reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
