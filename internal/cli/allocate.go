@@ -78,7 +78,7 @@ func (s *session) explainRefusal(ctx context.Context, name string, a *allocation
 	case !ok:
 		return err
 	case refusal.Status == http.StatusUnauthorized:
-		return fmt.Errorf("%w\nIt takes a kubeconfig's client certificate only if the manager has that CA in --allocator-client-ca-file.\n"+
+		return fmt.Errorf("%w\nIt takes a kubeconfig's client certificate only if it trusts that CA (allocator.trustClusterCA in the chart).\n"+
 			"Otherwise call as an account that may allocate, with --service-account NAME", err)
 	case refusal.Status == http.StatusTooManyRequests:
 		if squad, squadErr := s.squad(ctx, name); squadErr == nil {
