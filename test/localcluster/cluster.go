@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
+	utilerrors "k8s.io/apimachinery/pkg/util/errors"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -96,6 +97,7 @@ func (c *Cluster) start(ctx context.Context, options Options) (err error) {
 		// Otherwise a variable in the environment could point all this at a real cluster.
 		UseExistingCluster:       new(false),
 		ControlPlaneStartTimeout: 2 * time.Minute,
+		ControlPlaneStopTimeout:  10 * time.Second,
 	}
 	// Otherwise an open watch holds up the API server's exit for a minute.
 	c.Env.ControlPlane.GetAPIServer().Configure().Set("shutdown-watch-termination-grace-period", "1s")
@@ -143,7 +145,10 @@ func (c *Cluster) Stop() error {
 	if c.nodes != nil {
 		err = c.nodes.stop()
 	}
-	return errors.Join(err, c.Env.Stop(), os.RemoveAll(c.dir))
+	// Now and then the API server is slow to exit, and envtest kills it. It holds nothing worth the wait.
+	return errors.Join(err, utilerrors.FilterOut(c.Env.Stop(), func(err error) bool {
+		return strings.HasPrefix(err.Error(), "timeout waiting for process")
+	}), os.RemoveAll(c.dir))
 }
 
 // Environ is this process's environment, changed so that Kubernetes clients use this cluster.
