@@ -168,8 +168,7 @@ func (w *world) checkAtRest() {
 		return s.IsLive() && s.Spec.Template.Spec.Containers[0].Image == image
 	})
 	available, reason := w.count((*v1alpha1.GameServer).IsServing), squad.Status.Condition(v1alpha1.SquadReady).Reason
-	abortable := rollout.Fallback != "" && rollout.CompletedAt == nil && *spec.Strategy.AbortOnFailure && !spec.Paused
-	if isBad(image) && onTemplate > 0 && abortable && rollout.Abort == nil {
+	if isBad(image) && onTemplate > 0 && canAbort(squad) {
 		w.fail("a bad build was not aborted (%s)", reason)
 	}
 	switch {
@@ -190,6 +189,11 @@ func (w *world) runsOnlyGoodBuilds() bool {
 	return !slices.ContainsFunc(w.sets.truth.all, func(set *v1alpha1.GameServerSet) bool {
 		return set.Spec.Replicas > 0 && isBad(set.Spec.Template.Spec.Template.Spec.Containers[0].Image)
 	})
+}
+
+func canAbort(squad *v1alpha1.Squad) bool {
+	r := &squad.Status.Rollout
+	return r.Fallback != "" && r.CompletedAt == nil && r.Abort == nil && *squad.Spec.Strategy.AbortOnFailure && !squad.Spec.Paused
 }
 
 func isBad(image string) bool { return buildOf(image) == hanging || buildOf(image) == crashing }
