@@ -46,7 +46,7 @@ var standbyMetrics string
 
 func startReplica(leads bool, edits ...func(*allocator.Options)) *replica {
 	GinkgoHelper()
-	r := &replica{address: freeAddress(), wire: &wire{}}
+	r := &replica{address: freeAddress(), wire: newWire()}
 	options := manager.Options{
 		HostPorts: manager.DefaultHostPorts,
 		Allocator: allocator.Options{BindAddress: r.address, Namespace: home, MaxWaiting: maxWaiting},
@@ -65,7 +65,7 @@ func startReplica(leads bool, edits ...func(*allocator.Options)) *replica {
 		options.Runtime.LeaderElection, options.Runtime.LeaderElectionResourceLockInterface = true, lostElection{}
 	}
 	config := rest.CopyConfig(asManager)
-	config.Wrap(r.wire.tap)
+	config.Wrap(r.wire.Tap)
 
 	running, cancel := context.WithCancel(ctx)
 	done := make(chan error, 1)

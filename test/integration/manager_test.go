@@ -29,7 +29,7 @@ func addManagerUser() *rest.Config {
 	Eventually(func() (string, error) { return tryKubectl("", "auth", "can-i", "list", "nodes", "--as="+managerUser) }).Should(HavePrefix("yes"))
 	config := rest.CopyConfig(user.Config())
 	config.QPS = -1
-	config.Wrap(wire.tap)
+	config.Wrap(wire.Tap)
 	return config
 }
 

@@ -1,21 +1,18 @@
 package integration_test
 
 import (
-	"context"
+	"cmp"
 	"slices"
 	"sync"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/api/equality"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/watch"
-	"k8s.io/client-go/tools/cache"
-	toolswatch "k8s.io/client-go/tools/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/test/localcluster"
 )
 
 // observer sees every version of every server of the spec, so no breach is too brief for it.
@@ -40,39 +37,27 @@ type serverObserver struct {
 
 func startObserver(onChange func(*v1alpha1.GameServer)) *serverObserver {
 	o := &serverObserver{servers: map[types.UID]*v1alpha1.GameServer{}, excused: map[types.UID]bool{}}
-	within := namespace
-	events, err := toolswatch.NewRetryWatcherWithContext(ctx, list(&v1alpha1.GameServerList{}).ResourceVersion, &cache.ListWatch{
-		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
-			return cluster.Client.Watch(ctx, &v1alpha1.GameServerList{}, &client.ListOptions{Namespace: within, Raw: &options})
-		},
+	var reacting sync.WaitGroup
+	stop := cluster.FollowServers(namespace, func(change localcluster.Change) {
+		o.see(change)
+		reacting.Go(func() { defer GinkgoRecover(); onChange(cmp.Or(change.Is, change.Was).DeepCopy()) })
 	})
-	Expect(err).NotTo(HaveOccurred())
-	var running sync.WaitGroup
-	running.Go(func() {
-		defer GinkgoRecover()
-		for event := range events.ResultChan() {
-			if server, ok := event.Object.(*v1alpha1.GameServer); ok {
-				o.see(event.Type, server)
-				running.Go(func() { defer GinkgoRecover(); onChange(server.DeepCopy()) })
-			}
-		}
-	})
-	DeferCleanup(func() { events.Stop(); running.Wait() })
+	DeferCleanup(func() { stop(); reacting.Wait() })
 	return o
 }
 
-func (o *serverObserver) see(change watch.EventType, server *v1alpha1.GameServer) {
+func (o *serverObserver) see(change localcluster.Change) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	h, was := &o.history, o.servers[server.UID]
+	h, was, server := &o.history, change.Was, cmp.Or(change.Is, change.Was)
 	o.servers[server.UID] = server
 	if was == nil {
 		h.Created++
-	} else if mayHavePlayers(was) && !o.excused[server.UID] && (change == watch.Deleted || server.DeletionTimestamp != nil ||
+	} else if mayHavePlayers(was) && !o.excused[server.UID] && (change.Is == nil || server.DeletionTimestamp != nil ||
 		len(server.OwnerReferences) > 0 && !equality.Semantic.DeepEqual(was.Spec.Template, server.Spec.Template)) {
 		h.Wronged = append(h.Wronged, server.Name)
 	}
-	if change == watch.Deleted {
+	if change.Is == nil {
 		h.Deleted++
 		delete(o.servers, server.UID)
 	}

@@ -79,8 +79,8 @@ func Start(ctx context.Context, options Options) (*Cluster, error) {
 		c.Memory = &Memory{}
 		options.Runtime = c.Memory
 	}
-	if processes, ok := options.Runtime.(*Processes); ok {
-		processes.cluster = c
+	if processes, ok := options.Runtime.(interface{ attach(*Cluster) }); ok {
+		processes.attach(c)
 	}
 	options.Nodes = cmp.Or(options.Nodes, 3)
 	if err := c.start(ctx, options); err != nil {
@@ -101,6 +101,8 @@ func (c *Cluster) start(ctx context.Context, options Options) (err error) {
 	}
 	// Otherwise an open watch holds up the API server's exit for a minute.
 	c.Env.ControlPlane.GetAPIServer().Configure().Set("shutdown-watch-termination-grace-period", "1s")
+	// In a folder of its own choice, it would lose its certificates and keys in a restart.
+	c.Env.ControlPlane.GetAPIServer().CertDir = c.dir
 	if c.Config, err = c.Env.Start(); err != nil {
 		return fmt.Errorf("starting the control plane: %w", err)
 	}
@@ -145,10 +147,21 @@ func (c *Cluster) Stop() error {
 	if c.nodes != nil {
 		err = c.nodes.stop()
 	}
-	// Now and then the API server is slow to exit, and envtest kills it. It holds nothing worth the wait.
-	return errors.Join(err, utilerrors.FilterOut(c.Env.Stop(), func(err error) bool {
-		return strings.HasPrefix(err.Error(), "timeout waiting for process")
-	}), os.RemoveAll(c.dir))
+	return errors.Join(err, ignoreSlowExit(c.Env.Stop()), os.RemoveAll(c.dir))
+}
+
+// RestartAPIServer returns once a new API server answers at the same address, from the same etcd.
+func (c *Cluster) RestartAPIServer() error {
+	server := c.Env.ControlPlane.GetAPIServer()
+	if err := ignoreSlowExit(server.Stop()); err != nil {
+		return err
+	}
+	return server.Start()
+}
+
+// ignoreSlowExit passes over envtest's killing of an API server. It holds nothing worth the wait.
+func ignoreSlowExit(err error) error {
+	return utilerrors.FilterOut(err, func(err error) bool { return strings.HasPrefix(err.Error(), "timeout waiting for process") })
 }
 
 // Environ is this process's environment, changed so that Kubernetes clients use this cluster.

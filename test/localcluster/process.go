@@ -37,6 +37,20 @@ type Processes struct {
 	sdkPorts sync.Map
 }
 
+// attach also serves a Runtime that embeds Processes.
+func (p *Processes) attach(c *Cluster) { p.cluster = c }
+
+// SDKAddress is where the sidecar of a Pod that has started serves the SDK whose port is in this variable.
+func (p *Processes) SDKAddress(pod *corev1.Pod, variable string) string {
+	environ, _ := p.sdkEnviron(pod) // it has been worked out already
+	for _, entry := range environ {
+		if port, found := strings.CutPrefix(entry, variable+"="); found {
+			return Loopback + ":" + port
+		}
+	}
+	return ""
+}
+
 // Start implements Runtime.
 func (p *Processes) Start(pod *corev1.Pod, spec *corev1.Container, changed func()) (Task, error) {
 	if spec.Name == v1alpha1.SidecarContainer && slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool { return buildOf(&c) != "" }) {
