@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/due"
 )
 
 // observation is all that a plan depends on.
@@ -51,8 +52,8 @@ func plan(seen observation) Plan {
 	for _, hook := range seen.config.hooks {
 		if wait, wanted := seen.nextCall(hook); wanted && wait <= 0 {
 			p.calls = append(p.calls, hook)
-		} else if wanted && (p.LookAgainIn == 0 || wait < p.LookAgainIn) {
-			p.LookAgainIn = wait
+		} else if wanted {
+			p.LookAgainIn = due.Sooner(p.LookAgainIn, wait)
 		}
 		if condition := seen.conditionToSet(hook); condition != nil {
 			p.set = append(p.set, *condition)

@@ -29,7 +29,7 @@ const (
 // The status goes first, both ways, since the Squad runs at the greater of the two. Growing, the Squad
 // is then proof against a manifest with a small replicas before it has the new servers. Shrinking, the
 // conditional write shows that the autoscaler was neither edited nor deleted meanwhile.
-func (r *Reconciler) act(ctx context.Context, key client.ObjectKey, seen observation, n *notes) (time.Time, error) {
+func (r *Reconciler) act(ctx context.Context, key client.ObjectKey, seen observation, n *notes) (time.Duration, error) {
 	stored, next := &seen.autoscaler.Status, &n.last.status
 	scales := next.DesiredReplicas != nil && *next.DesiredReplicas != seen.squad.Spec.Replicas
 	if !scales {
@@ -40,39 +40,39 @@ func (r *Reconciler) act(ctx context.Context, key client.ObjectKey, seen observa
 	due := n.reportedAt.Add(reportPace)
 	switch {
 	case !resizes && !reports:
-		return time.Time{}, nil
+		return 0, nil
 	case resizes || stored.ObservedGeneration != next.ObservedGeneration:
 		due = n.resizedAt.Add(resizePace)
 	}
 	if due.After(seen.now) {
-		return due, nil
+		return due.Sub(seen.now), nil
 	}
 
 	if reports {
 		body := &v1alpha1.SquadAutoscaler{ObjectMeta: status.Identity(seen.autoscaler), Status: *next.DeepCopy()}
 		err := r.writes.Write(key, body, func() error { return r.Client.Status().Update(ctx, body) })
 		if inflight.Stale(err) {
-			return seen.now.Add(inflight.Patience), nil
+			return inflight.Patience, nil
 		}
 		n.reportedAt = seen.now
 		if err != nil {
 			n.resizedAt = seen.now
-			return time.Time{}, fmt.Errorf("writing the status of %s: %w", body.Name, err)
+			return 0, fmt.Errorf("writing the status of %s: %w", body.Name, err)
 		}
 	}
 	if resizes {
 		n.resizedAt = seen.now
 	}
 	if !scales {
-		return time.Time{}, nil
+		return 0, nil
 	}
 	if err := inflight.IgnoreStale(r.scale(ctx, seen.squad, *next.DesiredReplicas)); err != nil {
 		n.refusal = err.Error()
-		return time.Time{}, fmt.Errorf("scaling the Squad: %w", err)
+		return 0, fmt.Errorf("scaling the Squad: %w", err)
 	}
 	n.refusal = ""
 	ctrl.LoggerFrom(ctx).V(1).Info("Scaled the Squad", "replicas", *next.DesiredReplicas, "policy", next.Policy)
-	return n.resizedAt.Add(resizePace), nil
+	return resizePace, nil
 }
 
 // scale names no version: in a burst the Squad's status changes too often for that.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/due"
 	"github.com/squadron-dev/squadron/internal/index"
 	"github.com/squadron-dev/squadron/internal/inflight"
 	"github.com/squadron-dev/squadron/internal/probe"
@@ -71,21 +71,21 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, err
 	}
 
-	var due []time.Time
+	var next time.Duration
 	for _, autoscaler := range autoscalers {
 		n := book[autoscaler.UID]
 		seen.autoscaler, seen.last, seen.memory = autoscaler, n.last.status, n.last.memory
 		seen.answers, seen.refusal = n.pollers.answers(autoscaler.Spec.Policies), n.refusal
 		n.last = plan(seen)
 		r.poll(key, n.pollers, n.last.webhooks)
-		writeAt, actErr := r.act(ctx, key, seen, n)
-		due, err = append(due, writeAt, n.last.lookAgainAt), errors.Join(err, actErr)
+		writeIn, actErr := r.act(ctx, key, seen, n)
+		next, err = due.Sooner(next, due.Sooner(writeIn, n.last.lookAgainIn)), errors.Join(err, actErr)
 		seen.rival = autoscalers[0].Name
 	}
-	if due = slices.DeleteFunc(due, time.Time.IsZero); err != nil || len(due) == 0 {
+	if err != nil || next == 0 {
 		return reconcile.Result{}, err
 	}
-	return reconcile.Result{RequeueAfter: max(time.Until(slices.MinFunc(due, time.Time.Compare)), time.Millisecond)}, nil
+	return reconcile.Result{RequeueAfter: max(next-time.Since(seen.now), time.Millisecond)}, nil
 }
 
 func (r *Reconciler) observe(ctx context.Context, key client.ObjectKey) (observation, error) {

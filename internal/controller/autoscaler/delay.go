@@ -30,7 +30,7 @@ func (p *planner) remember(needed int32) int32 {
 		}
 		peaks := p.status.Peaks
 		covered := len(peaks) > 0 && !peak.LastNeeded.After(peaks[len(peaks)-1].LastNeeded.Time)
-		if peak.Replicas > needed && !covered && p.waitUntil(peak.LastNeeded.Add(delay)) {
+		if peak.Replicas > needed && !covered && p.clock.Awaits(peak.LastNeeded.Add(delay)) {
 			p.status.Peaks = append(p.status.Peaks, peak)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/due"
 )
 
 // mostReplicas is the largest Squad that the schema admits.
@@ -35,8 +36,8 @@ type decision struct {
 	// webhooks are those that should be polled, by policy.
 	webhooks map[string]*v1alpha1.WebhookPolicy
 	memory   memory
-	// lookAgainAt is zero if only an event can change the decision.
-	lookAgainAt time.Time
+	// lookAgainIn is 0 if only an event can change the decision.
+	lookAgainIn time.Duration
 }
 
 // A planner works out one decision.
@@ -46,14 +47,14 @@ type planner struct {
 	// waiting is the number of callers that the allocators report.
 	waiting int64
 
-	status      v1alpha1.SquadAutoscalerStatus
-	webhooks    map[string]*v1alpha1.WebhookPolicy
-	lookAgainAt time.Time
+	status   v1alpha1.SquadAutoscalerStatus
+	webhooks map[string]*v1alpha1.WebhookPolicy
+	clock    due.Clock
 }
 
 // plan decides from what was seen, and from nothing else.
 func plan(seen observation) decision {
-	p := &planner{observation: seen, spec: &seen.autoscaler.Spec}
+	p := &planner{observation: seen, spec: &seen.autoscaler.Spec, clock: due.Clock{Now: seen.now}}
 	p.status.ObservedGeneration = seen.autoscaler.Generation
 	p.countWaiting(seen.autoscaler.Status.Waiting)
 	switch {
@@ -65,7 +66,7 @@ func plan(seen observation) decision {
 	default:
 		p.decide()
 	}
-	return decision{p.status, p.webhooks, p.memory, p.lookAgainAt}
+	return decision{p.status, p.webhooks, p.memory, p.clock.LookAgainIn}
 }
 
 func (p *planner) decide() {
@@ -138,15 +139,4 @@ func (p *planner) besideLeaving(wanted int64) int64 {
 		return 0
 	}
 	return wanted + p.ifCounted(p.load.leaving)
-}
-
-// waitUntil reports whether a time is still to come, and if so has the autoscaler looked at again then.
-func (p *planner) waitUntil(t time.Time) bool {
-	if !t.After(p.now) {
-		return false
-	}
-	if p.lookAgainAt.IsZero() || t.Before(p.lookAgainAt) {
-		p.lookAgainAt = t
-	}
-	return true
 }

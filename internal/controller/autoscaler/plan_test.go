@@ -85,10 +85,10 @@ var _ = Describe("The scale-in delay", func() {
 		Expect(s.has(fleet(9, allocated)).size()).To(Equal(9))
 		Expect(s.has(fleet(5, allocated)).size()).To(Equal(9))
 		Expect(s.after(10 * time.Second).has().restarted().size()).To(Equal(9))
-		Expect(s.decide().lookAgainAt).To(Equal(s.now.Add(6 * time.Second)))
+		Expect(s.decide().lookAgainIn).To(Equal(6 * time.Second))
 		Expect(s.after(6 * time.Second).size()).To(Equal(5))
 		Expect(s.after(10 * time.Second).size()).To(Equal(0))
-		Expect(s.decide().lookAgainAt).To(BeZero())
+		Expect(s.decide().lookAgainIn).To(BeZero())
 	})
 
 	It("applies to the size of a Squad that is taken over", func() {

@@ -94,7 +94,7 @@ func (p *planner) ask() []request {
 // consult leaves a buffer's size open: that depends on which other policies apply.
 func (p *planner) consult(policy *v1alpha1.ScalingPolicy, exclusive string) request {
 	w, err := windowAt(policy.Schedule, p.now)
-	p.waitUntil(w.until)
+	p.clock.Awaits(w.until)
 	switch {
 	case err != nil:
 		return request{state: invalidSchedule, message: err.Error()}

@@ -27,7 +27,7 @@ type memory struct {
 // countWaiting sums the counts that have not expired, and drops the others.
 func (p *planner) countWaiting(counts map[string]v1alpha1.WaitingCallers) {
 	for replica, count := range counts {
-		if p.waitUntil(count.Expires.Time) {
+		if p.clock.Awaits(count.Expires.Time) {
 			put(&p.status.Waiting, replica, count)
 			p.waiting += int64(count.Callers)
 		}
@@ -43,7 +43,7 @@ func (p *planner) countWaiting(counts map[string]v1alpha1.WaitingCallers) {
 
 // waitingIsSettled reports whether no caller can be counted twice.
 func (p *planner) waitingIsSettled() bool {
-	return p.waiting == 0 || !p.waitUntil(p.memory.grewAt.Add(settleTime))
+	return p.waiting == 0 || !p.clock.Awaits(p.memory.grewAt.Add(settleTime))
 }
 
 // unserved is how many of the reported callers can still be waiting.

@@ -4,13 +4,10 @@ import (
 	"context"
 	"time"
 
-	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
-	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
@@ -18,12 +15,11 @@ import (
 	"github.com/squadron-dev/squadron/internal/inflight"
 	"github.com/squadron-dev/squadron/internal/inherit"
 	"github.com/squadron-dev/squadron/internal/probe"
+	"github.com/squadron-dev/squadron/internal/wake"
 )
 
 // gather is how long the events of a Squad's servers wait, so that many share a pass.
 const gather = 10 * time.Millisecond
-
-type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
 // SetupWithManager starts the reconciler with the manager. No pass runs until the handlers have been
 // given every cached object, so a new leader never decides on part of a fleet.
@@ -34,31 +30,23 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 		Watches(&v1alpha1.Squad{}, &handler.EnqueueRequestForObject{}).
 		Watches(&v1alpha1.SquadAutoscaler{}, handler.EnqueueRequestsFromMapFunc(index.AutoscaledSquad)).
 		Watches(&v1alpha1.GameServerSet{}, handler.EnqueueRequestForOwner(mgr.GetScheme(), mgr.GetRESTMapper(), &v1alpha1.Squad{}, handler.OnlyControllerOwner())).
-		Watches(&v1alpha1.GameServer{}, handler.Funcs{
-			CreateFunc: func(ctx context.Context, e event.CreateEvent, q queue) { r.serverChanged(ctx, nil, e.Object, q) },
-			UpdateFunc: func(ctx context.Context, e event.UpdateEvent, q queue) {
-				r.serverChanged(ctx, e.ObjectOld, e.ObjectNew, q)
-			},
-			DeleteFunc: func(ctx context.Context, e event.DeleteEvent, q queue) { r.serverChanged(ctx, e.Object, nil, q) },
-		}).
-		WatchesRawSource(source.Func(func(ctx context.Context, q queue) error {
+		Watches(&v1alpha1.GameServer{}, wake.OnChange(r.serverChanged)).
+		WatchesRawSource(source.Func(func(ctx context.Context, q wake.Queue) error {
 			r.lifetime = ctx
-			r.enqueue = func(squad client.ObjectKey) { q.Add(reconcile.Request{NamespacedName: squad}) }
+			r.enqueue = func(squad client.ObjectKey) { wake.After(q, squad, 0) }
 			return nil
 		})).
 		WithOptions(controller.Options{MaxConcurrentReconciles: 16, RateLimiter: inflight.Retries()}).
 		Complete(r)
 }
 
-func (r *Reconciler) serverChanged(ctx context.Context, before, after client.Object, q queue) {
-	was, _ := before.(*v1alpha1.GameServer)
-	is, _ := after.(*v1alpha1.GameServer)
+func (r *Reconciler) serverChanged(ctx context.Context, q wake.Queue, was, is *v1alpha1.GameServer) {
 	if !r.census.replace(was, is) {
 		return
 	}
 	for _, server := range []*v1alpha1.GameServer{was, is} {
 		if squad, ok := r.squadOf(ctx, server); ok {
-			q.AddAfter(reconcile.Request{NamespacedName: squad}, gather)
+			wake.After(q, squad, gather)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/due"
 	"github.com/squadron-dev/squadron/internal/pod"
 	"github.com/squadron-dev/squadron/internal/ports"
 	"github.com/squadron-dev/squadron/internal/status"
@@ -61,7 +62,7 @@ func Plan(seen Observation) Steps {
 	case seen.Pod != nil:
 		steps.follow(seen)
 		if limit := nextLimit(&next); limit != nil && next.IsLive() {
-			steps.LookAgainIn = limit.at.Sub(seen.Now)
+			steps.LookAgainIn = due.Sooner(steps.LookAgainIn, limit.at.Sub(seen.Now))
 		}
 	case hasHadPod(&next):
 		steps.end(podDeleted, seen.Now)

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/due"
 	"github.com/squadron-dev/squadron/internal/inflight"
 	"github.com/squadron-dev/squadron/internal/service"
 	"github.com/squadron-dev/squadron/internal/status"
@@ -63,9 +64,7 @@ func (s *Steps) planService(seen Observation) {
 	case !owned:
 		s.publishService(nil)
 		s.RefuseService("the name "+found.Name+" is taken by a Service that is not this server's", seen.Now)
-		if s.LookAgainIn <= 0 || s.LookAgainIn > nameRecheck {
-			s.LookAgainIn = nameRecheck
-		}
+		s.LookAgainIn = due.Sooner(s.LookAgainIn, nameRecheck)
 	case found.DeletionTimestamp != nil:
 		s.publishService(nil)
 		s.setServiceReady(v1alpha1.ReasonServicePending, "Service "+found.Name+" is being deleted, and will be made again", seen.Now)

@@ -16,8 +16,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/due"
 	"github.com/squadron-dev/squadron/internal/inflight"
 	"github.com/squadron-dev/squadron/internal/status"
+	"github.com/squadron-dev/squadron/internal/wake"
 )
 
 // +kubebuilder:rbac:groups=carrier.ocgi.dev,resources=gameserversets,verbs=get;list;watch
@@ -47,7 +49,7 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 	r.writes.Cache, r.writes.Live = r.Client, r.Live
 	return ctrl.NewControllerManagedBy(mgr).
 		For(&v1alpha1.GameServerSet{}).
-		Watches(&v1alpha1.GameServer{}, r.wakeOwner()).
+		Watches(&v1alpha1.GameServer{}, wake.OnChange(r.serverChanged)).
 		WithOptions(controller.Options{MaxConcurrentReconciles: 16, RateLimiter: inflight.Retries()}).
 		Complete(r)
 }
@@ -90,10 +92,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err := errors.Join(actErr, err); err != nil {
 		return reconcile.Result{}, err
 	}
-	if dueIn == 0 || steps.LookAgainIn > 0 && steps.LookAgainIn < dueIn {
-		dueIn = steps.LookAgainIn
-	}
-	return reconcile.Result{RequeueAfter: dueIn}, nil
+	return reconcile.Result{RequeueAfter: due.Sooner(dueIn, steps.LookAgainIn)}, nil
 }
 
 // report writes the status, or says when that is due. New counts wait a moment, so that one write

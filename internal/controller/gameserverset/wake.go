@@ -5,17 +5,12 @@ import (
 	"reflect"
 	"time"
 
-	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/event"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/inherit"
+	"github.com/squadron-dev/squadron/internal/wake"
 )
-
-type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
 // pace is how long a set lets changes gather. A pass costs time in proportion to the set's size, so
 // the pace grows with it, and the share of time spent in passes does not.
@@ -24,34 +19,35 @@ func pace(set *v1alpha1.GameServerSet) time.Duration {
 	return min(40*time.Millisecond+size*100*time.Microsecond, time.Second)
 }
 
-// wakeOwner queues a server's set: at once if the server needs replacing, else at the set's pace.
-func (r *Reconciler) wakeOwner() handler.EventHandler {
-	wake := func(ctx context.Context, object client.Object, q queue, urgent bool) {
-		owner := inherit.Controller(object, v1alpha1.GameServerSetKind)
-		if owner == nil {
-			return
-		}
-		request := reconcile.Request{NamespacedName: client.ObjectKey{Namespace: object.GetNamespace(), Name: owner.Name}}
-		// A set that is not in the cache is queued by its own event, when it comes.
-		var set v1alpha1.GameServerSet
-		if r.Client.Get(ctx, request.NamespacedName, &set, client.UnsafeDisableDeepCopy) != nil {
-			return
-		}
-		if urgent {
-			q.Add(request)
-		} else {
-			q.AddAfter(request, pace(&set))
+func (r *Reconciler) serverChanged(ctx context.Context, q wake.Queue, was, is *v1alpha1.GameServer) {
+	switch {
+	case was == nil:
+		r.wakeOwner(ctx, q, is, false)
+	case is == nil:
+		r.wakeOwner(ctx, q, was, true)
+	default:
+		r.wakeOwner(ctx, q, is, !is.IsLive() || isReleased(is))
+		if !reflect.DeepEqual(was.OwnerReferences, is.OwnerReferences) {
+			r.wakeOwner(ctx, q, was, false)
 		}
 	}
-	return handler.Funcs{
-		CreateFunc: func(ctx context.Context, e event.CreateEvent, q queue) { wake(ctx, e.Object, q, false) },
-		DeleteFunc: func(ctx context.Context, e event.DeleteEvent, q queue) { wake(ctx, e.Object, q, true) },
-		UpdateFunc: func(ctx context.Context, e event.UpdateEvent, q queue) {
-			server := e.ObjectNew.(*v1alpha1.GameServer)
-			wake(ctx, server, q, !server.IsLive() || isReleased(server))
-			if !reflect.DeepEqual(e.ObjectOld.GetOwnerReferences(), server.OwnerReferences) {
-				wake(ctx, e.ObjectOld, q, false)
-			}
-		},
+}
+
+// wakeOwner queues a server's set: at once if the server needs replacing, else at the set's pace.
+func (r *Reconciler) wakeOwner(ctx context.Context, q wake.Queue, server *v1alpha1.GameServer, urgent bool) {
+	owner := inherit.Controller(server, v1alpha1.GameServerSetKind)
+	if owner == nil {
+		return
+	}
+	key := client.ObjectKey{Namespace: server.Namespace, Name: owner.Name}
+	// A set that is not in the cache is queued by its own event, when it comes.
+	var set v1alpha1.GameServerSet
+	if r.Client.Get(ctx, key, &set, client.UnsafeDisableDeepCopy) != nil {
+		return
+	}
+	if urgent {
+		wake.After(q, key, 0)
+	} else {
+		wake.After(q, key, pace(&set))
 	}
 }

@@ -7,16 +7,14 @@ import (
 	"fmt"
 	"time"
 
-	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
-	"sigs.k8s.io/controller-runtime/pkg/event"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/inflight"
+	"github.com/squadron-dev/squadron/internal/wake"
 )
 
 // +kubebuilder:rbac:groups=carrier.ocgi.dev,resources=gameservers,verbs=get;list;watch;patch
@@ -27,21 +25,15 @@ const pace = 200 * time.Millisecond
 // Reconciler copies allocations' metadata.
 type Reconciler struct{ Client client.Client }
 
-type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
-
 // SetupWithManager starts the reconciler with the manager.
 func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
-	wake := func(object client.Object, q queue) {
-		if needsCopy(object.(*v1alpha1.GameServer)) {
-			q.AddAfter(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(object)}, pace)
-		}
-	}
 	return ctrl.NewControllerManagedBy(mgr).
 		Named("matchdata").
-		Watches(&v1alpha1.GameServer{}, handler.Funcs{
-			CreateFunc: func(_ context.Context, e event.CreateEvent, q queue) { wake(e.Object, q) },
-			UpdateFunc: func(_ context.Context, e event.UpdateEvent, q queue) { wake(e.ObjectNew, q) },
-		}).
+		Watches(&v1alpha1.GameServer{}, wake.OnAny(func(_ context.Context, q wake.Queue, server *v1alpha1.GameServer) {
+			if needsCopy(server) {
+				wake.After(q, client.ObjectKeyFromObject(server), pace)
+			}
+		})).
 		WithOptions(controller.Options{MaxConcurrentReconciles: 8, RateLimiter: inflight.Retries()}).
 		Complete(r)
 }

@@ -13,11 +13,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
-	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -26,6 +24,7 @@ import (
 	"github.com/squadron-dev/squadron/internal/index"
 	"github.com/squadron-dev/squadron/internal/inflight"
 	"github.com/squadron-dev/squadron/internal/status"
+	"github.com/squadron-dev/squadron/internal/wake"
 )
 
 // Reconciler reconciles the servers on each Node.
@@ -38,8 +37,6 @@ type Reconciler struct {
 	// idleSince holds a time.Time by node. Losing it only delays the release of an idle node.
 	idleSince sync.Map
 }
-
-type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
 // SetupWithManager starts the reconciler with the manager.
 func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
@@ -57,19 +54,14 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 
 // wakeNode lets the changes on a node gather for a second, unless the node has business with the object.
 func wakeNode[T client.Object](place func(T) (node string, urgent bool)) handler.EventHandler {
-	wake := func(object client.Object, q queue) {
-		switch node, urgent := place(object.(T)); {
+	return wake.OnAny(func(_ context.Context, q wake.Queue, object T) {
+		switch node, urgent := place(object); {
 		case urgent:
-			q.Add(reconcile.Request{NamespacedName: client.ObjectKey{Name: node}})
+			wake.After(q, client.ObjectKey{Name: node}, 0)
 		case node != "":
-			q.AddAfter(reconcile.Request{NamespacedName: client.ObjectKey{Name: node}}, time.Second)
+			wake.After(q, client.ObjectKey{Name: node}, time.Second)
 		}
-	}
-	return handler.Funcs{
-		CreateFunc: func(_ context.Context, e event.CreateEvent, q queue) { wake(e.Object, q) },
-		UpdateFunc: func(_ context.Context, e event.UpdateEvent, q queue) { wake(e.ObjectNew, q) },
-		DeleteFunc: func(_ context.Context, e event.DeleteEvent, q queue) { wake(e.Object, q) },
-	}
+	})
 }
 
 // Reconcile brings the servers on one node into line with it.

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/due"
 	"github.com/squadron-dev/squadron/internal/inherit"
 	"github.com/squadron-dev/squadron/internal/pod"
 )
@@ -62,9 +63,9 @@ type Step struct {
 
 // Plan chooses the next steps for a node's servers from what was seen, and from nothing else.
 func Plan(seen Observation) Steps {
-	p := planner{now: seen.Now, leaving: whyLeaving(seen.Node)}
+	p := planner{clock: due.Clock{Now: seen.Now}, leaving: whyLeaving(seen.Node)}
 	if since, down := downSince(seen.Node); down {
-		p.lost = p.hasPassed(since.Add(lostAfter))
+		p.lost = !p.clock.Awaits(since.Add(lostAfter))
 	}
 	if !slices.ContainsFunc(seen.Tenants, func(t Tenant) bool { return t.Server.IsProtected() }) {
 		if p.steps.IdleSince = seen.IdleSince; seen.IdleSince.IsZero() {
@@ -77,11 +78,12 @@ func Plan(seen Observation) Steps {
 			p.steps.Steps = append(p.steps.Steps, step)
 		}
 	}
+	p.steps.LookAgainIn = p.clock.LookAgainIn
 	return p.steps
 }
 
 type planner struct {
-	now     time.Time
+	clock   due.Clock
 	leaving string
 	lost    bool
 	steps   Steps
@@ -105,7 +107,7 @@ func (p *planner) next(t Tenant) Step {
 	p.mark(&server, v1alpha1.GameServerNodeLeaving, p.leaving != "" && server.IsLive(), "", p.leaving)
 	p.mark(&server, v1alpha1.GameServerEvictable, evictable, reason, "no player can be on the server, so its Pod may be evicted")
 	if !slices.Equal(server.Status.Conditions, t.Server.Status.Conditions) {
-		server.RefreshReady(p.now)
+		server.RefreshReady(p.clock.Now)
 		return Step{Status: &server}
 	}
 	return Step{Leave: inBudget && (evictable || !server.Spec.BlocksEviction())}
@@ -119,11 +121,11 @@ func (p *planner) constrain(server *v1alpha1.GameServer) {
 	for i, c := range server.Spec.Constraints {
 		if server.Spec.MaxDrainSeconds != nil && c.TakesOutOfService() && c.TimeAdded == nil {
 			server.Spec.Constraints = slices.Clone(server.Spec.Constraints)
-			server.Spec.Constraints[i].TimeAdded = new(metav1.NewTime(p.now).Rfc3339Copy())
+			server.Spec.Constraints[i].TimeAdded = new(metav1.NewTime(p.clock.Now).Rfc3339Copy())
 		}
 	}
 	if p.lost {
-		server.TakeOutOfService(v1alpha1.ConstraintNodeLost, "the server's node is not responding", p.now)
+		server.TakeOutOfService(v1alpha1.ConstraintNodeLost, "the server's node is not responding", p.clock.Now)
 	} else {
 		server.LiftConstraint(v1alpha1.ConstraintNodeLost)
 	}
@@ -132,13 +134,13 @@ func (p *planner) constrain(server *v1alpha1.GameServer) {
 		server.LiftConstraint(v1alpha1.ConstraintNodeLeaving)
 	// A set takes its own servers out, as fast as it can replace them.
 	case inherit.Controller(server, v1alpha1.GameServerSetKind) == nil:
-		server.TakeOutOfService(v1alpha1.ConstraintNodeLeaving, p.leaving, p.now)
+		server.TakeOutOfService(v1alpha1.ConstraintNodeLeaving, p.leaving, p.clock.Now)
 	}
 }
 
 func (p *planner) mark(server *v1alpha1.GameServer, name v1alpha1.GameServerConditionType, holds bool, reason, message string) {
 	if holds {
-		server.Status.SetCondition(v1alpha1.GameServerCondition{Type: name, Status: v1alpha1.ConditionTrue, Reason: reason, Message: message}, p.now)
+		server.Status.SetCondition(v1alpha1.GameServerCondition{Type: name, Status: v1alpha1.ConditionTrue, Reason: reason, Message: message}, p.clock.Now)
 	} else {
 		server.Status.RemoveCondition(name)
 	}
@@ -162,17 +164,8 @@ func (p *planner) isEvictable(server *v1alpha1.GameServer) bool {
 	default:
 		// A new server waits its own five minutes, so that one that is soon allocated costs no more writes.
 		idleSince := slices.MaxFunc([]time.Time{p.steps.IdleSince, server.CreationTimestamp.Time}, time.Time.Compare)
-		return p.leaving == "" && p.hasPassed(idleSince.Add(idleAfter))
+		return p.leaving == "" && !p.clock.Awaits(idleSince.Add(idleAfter))
 	}
-}
-
-// hasPassed has the node looked at again at a time that is still to come.
-func (p *planner) hasPassed(at time.Time) bool {
-	left := at.Sub(p.now)
-	if left > 0 && (p.steps.LookAgainIn == 0 || left < p.steps.LookAgainIn) {
-		p.steps.LookAgainIn = left
-	}
-	return left <= 0
 }
 
 func whyLeaving(node *corev1.Node) string {

@@ -21,6 +21,7 @@ import (
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/probe"
+	"github.com/squadron-dev/squadron/internal/wake"
 )
 
 const (
@@ -50,7 +51,7 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, mgr manager.Manager) 
 
 	probed := predicate.NewPredicateFuncs(isProbed)
 	probed.UpdateFunc = func(e event.UpdateEvent) bool { return isProbed(e.ObjectOld) || isProbed(e.ObjectNew) }
-	endedCalls := source.Func(func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+	endedCalls := source.Func(func(ctx context.Context, queue wake.Queue) error {
 		r.lifetime, r.enqueue = ctx, queue.Add
 		return nil
 	})

@@ -10,7 +10,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/client-go/tools/events"
-	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -25,6 +24,7 @@ import (
 	"github.com/squadron-dev/squadron/internal/index"
 	"github.com/squadron-dev/squadron/internal/inflight"
 	"github.com/squadron-dev/squadron/internal/status"
+	"github.com/squadron-dev/squadron/internal/wake"
 )
 
 // +kubebuilder:rbac:groups=carrier.ocgi.dev,resources=squads,verbs=get;list;watch;patch
@@ -49,7 +49,7 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 		For(&v1alpha1.Squad{}).
 		Owns(&v1alpha1.GameServerSet{}).
 		Watches(&v1alpha1.SquadAutoscaler{}, handler.EnqueueRequestsFromMapFunc(index.AutoscaledSquad), builder.WithPredicates(predicate.Funcs{UpdateFunc: decisionChanged})).
-		Watches(&corev1.Pod{}, handler.Funcs{DeleteFunc: r.podGone}).
+		Watches(&corev1.Pod{}, wake.OnDelete(r.podGone)).
 		WithOptions(controller.Options{MaxConcurrentReconciles: 16, RateLimiter: inflight.Retries()}).
 		Complete(r)
 }
@@ -60,11 +60,11 @@ func decisionChanged(e event.UpdateEvent) bool {
 }
 
 // podGone wakes a Squad that waits for its old Pods to go. The delay lets many deletions share a pass.
-func (r *Reconciler) podGone(ctx context.Context, e event.DeleteEvent, q workqueue.TypedRateLimitingInterface[reconcile.Request]) {
-	key := client.ObjectKey{Namespace: e.Object.GetNamespace(), Name: e.Object.GetLabels()[v1alpha1.SquadLabel]}
+func (r *Reconciler) podGone(ctx context.Context, q wake.Queue, pod *corev1.Pod) {
+	key := client.ObjectKey{Namespace: pod.Namespace, Name: pod.Labels[v1alpha1.SquadLabel]}
 	var squad v1alpha1.Squad
 	if r.Client.Get(ctx, key, &squad, client.UnsafeDisableDeepCopy) == nil && StrategyOf(&squad.Spec).Exclusive {
-		q.AddAfter(reconcile.Request{NamespacedName: key}, 200*time.Millisecond)
+		wake.After(q, key, 200*time.Millisecond)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/due"
 	"github.com/squadron-dev/squadron/internal/pod"
 	"github.com/squadron-dev/squadron/internal/status"
 )
@@ -48,7 +49,7 @@ type Event struct{ Type, Reason, Message string }
 // A planner works out one pass.
 type planner struct {
 	squad    *v1alpha1.Squad
-	now      time.Time
+	clock    due.Clock
 	strategy Strategy
 	fleet    fleet
 	// lead is the set that is being rolled out, or was last. It is nil if there is none.
@@ -69,7 +70,7 @@ func Plan(seen Observation) Steps {
 	spec := &seen.Squad.Spec
 	sized := *spec
 	sized.Replicas = max(spec.Replicas, seen.Autoscaled)
-	p := &planner{squad: seen.Squad, now: seen.Now, strategy: StrategyOf(&sized), fleet: fleetOf(seen.Sets)}
+	p := &planner{squad: seen.Squad, clock: due.Clock{Now: seen.Now}, strategy: StrategyOf(&sized), fleet: fleetOf(seen.Sets)}
 	p.steps.Status.Rollout = *seen.Squad.Status.Rollout.DeepCopy()
 	p.rollout = &p.steps.Status.Rollout
 	p.current = p.fleet.running(&spec.Template)
@@ -79,7 +80,7 @@ func Plan(seen Observation) Steps {
 	case seen.Squad.DeletionTimestamp != nil:
 		p.terminate()
 	case !slices.Contains(seen.Squad.Finalizers, v1alpha1.DrainFinalizer):
-		p.hold()
+		p.addFinalizer()
 		return p.steps
 	case spec.RollbackTo != nil && !spec.Paused:
 		p.rollBack()
@@ -99,6 +100,7 @@ func Plan(seen Observation) Steps {
 	}
 	p.report()
 	p.steps.announceTrouble(&seen.Squad.Status)
+	p.steps.LookAgainIn = p.clock.LookAgainIn
 	return p.steps
 }
 
@@ -138,7 +140,7 @@ func (p *planner) size(seen Observation) {
 		case p.rollout.Abort != nil && c.toward != p.lead:
 			c.aim(p.fleet, c.Replicas)
 		case p.isHeld() || p.refusesToDestroy() || stop == c.Replicas && p.grewMidRollout():
-			c.hold(p.fleet, cmp.Or(c.base, c.toward))
+			c.keepMix(p.fleet, cmp.Or(c.base, c.toward))
 		default:
 			c.aim(p.fleet, stop)
 		}
@@ -152,8 +154,8 @@ func (p *planner) size(seen Observation) {
 func (p *planner) course() course {
 	c := course{Strategy: p.strategy, toward: p.lead}
 	if r := p.rollout; r.CompletedAt == nil && !p.isHeld() {
-		c.faltering = r.Abort == nil && (p.failed != nil || r.WaitingSince != nil && !p.waitUntil(r.WaitingSince, patience))
-		c.overdue = r.StartedAt != nil && p.fleet.sum((*member).taken) > 0 && !p.waitUntil(r.StartedAt, p.deadline())
+		c.faltering = r.Abort == nil && (p.failed != nil || r.WaitingSince != nil && !p.clock.Awaits(r.WaitingSince.Add(patience)))
+		c.overdue = r.StartedAt != nil && p.fleet.sum((*member).taken) > 0 && !p.clock.Awaits(r.StartedAt.Add(p.deadline()))
 	}
 	switch fallback := p.fallback(); {
 	case p.rollout.Abort != nil && fallback != nil:

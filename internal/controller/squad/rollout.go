@@ -114,7 +114,7 @@ func (p *planner) climb() {
 			r.StepReachedAt = p.stamp()
 		}
 		pause := p.strategy.steps[r.Step].PauseSeconds
-		if pause == nil || p.waitUntil(r.StepReachedAt, time.Duration(*pause)*time.Second) {
+		if pause == nil || p.clock.Awaits(r.StepReachedAt.Add(time.Duration(*pause)*time.Second)) {
 			return
 		}
 		// A canary that has stopped serving during its pause has not earned the next step.
@@ -177,13 +177,13 @@ func nearlyAll(some, all int32) bool { return 10*some >= 9*all }
 // failure says why the rollout has failed, or is nil.
 func (p *planner) failure() *v1alpha1.RolloutAbort {
 	r, status := p.rollout, &p.lead.set.Status
-	if r.CompletedAt != nil && p.now.Sub(r.CompletedAt.Time) > probation {
+	if r.CompletedAt != nil && p.clock.Now.Sub(r.CompletedAt.Time) > probation {
 		return nil
 	}
 	if c := status.Condition(v1alpha1.GameServerSetReplicaFailure); c != nil && c.Reason == v1alpha1.ReasonServersFailing && p.lead.hasAnswered() {
 		return &v1alpha1.RolloutAbort{Reason: c.Reason, Message: c.Message}
 	}
-	if r.WaitingSince == nil || p.waitUntil(r.WaitingSince, p.deadline()) {
+	if r.WaitingSince == nil || p.clock.Awaits(r.WaitingSince.Add(p.deadline())) {
 		return nil
 	}
 	message := fmt.Sprintf("no new server became ready for %.0f seconds", p.deadline().Seconds())
@@ -208,15 +208,5 @@ func (p *planner) abortIfFailed() {
 
 // stamp is the time as it will be stored: in whole seconds, rounded up so that no wait is cut short.
 func (p *planner) stamp() *metav1.Time {
-	return new(metav1.NewTime(p.now.Add(time.Second - 1)).Rfc3339Copy())
-}
-
-// waitUntil reports whether a span that began at start is still running, and has the Squad looked at
-// again when it ends.
-func (p *planner) waitUntil(start *metav1.Time, span time.Duration) bool {
-	left := start.Add(span).Sub(p.now)
-	if left > 0 && (p.steps.LookAgainIn == 0 || left < p.steps.LookAgainIn) {
-		p.steps.LookAgainIn = left
-	}
-	return left > 0
+	return new(metav1.NewTime(p.clock.Now.Add(time.Second - 1)).Rfc3339Copy())
 }

@@ -33,8 +33,8 @@ func (c course) aim(f fleet, n int32) {
 	}
 }
 
-// hold keeps the present mix of revisions, at the Squad's present size. An empty fleet goes to idle.
-func (c course) hold(f fleet, idle *member) {
+// keepMix keeps the present mix of revisions, at the Squad's present size. An empty fleet goes to idle.
+func (c course) keepMix(f fleet, idle *member) {
 	active, total := f.active(), f.size()
 	want := min(max(total, c.Replicas), c.ceiling())
 	if len(active) <= 1 {

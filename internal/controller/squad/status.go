@@ -27,7 +27,7 @@ func (p *planner) report() {
 		}
 	}
 	set := func(name v1alpha1.SquadConditionType, holds corev1.ConditionStatus, reason, message string) {
-		setCondition(next, &p.squad.Status, v1alpha1.SquadCondition{Type: name, Status: holds, Reason: reason, Message: message}, p.now)
+		setCondition(next, &p.squad.Status, v1alpha1.SquadCondition{Type: name, Status: holds, Reason: reason, Message: message}, p.clock.Now)
 	}
 
 	v := p.judge()

@@ -8,8 +8,8 @@ import (
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 )
 
-// hold has the Squad's deletion wait for its matches.
-func (p *planner) hold() {
+// addFinalizer has the Squad's deletion wait for its matches.
+func (p *planner) addFinalizer() {
 	p.steps.Edit = p.squad.DeepCopy()
 	controllerutil.AddFinalizer(p.steps.Edit, v1alpha1.DrainFinalizer)
 }

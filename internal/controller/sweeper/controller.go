@@ -9,18 +9,16 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
-	"sigs.k8s.io/controller-runtime/pkg/event"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/inflight"
 	"github.com/squadron-dev/squadron/internal/inherit"
+	"github.com/squadron-dev/squadron/internal/wake"
 )
 
 // +kubebuilder:rbac:groups="",resources=pods,verbs=delete
@@ -35,13 +33,15 @@ type Reconciler struct {
 	Live client.Reader
 }
 
-type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
-
 // later queues an object with the newest first. A collector that is busy works from the oldest, so the two
 // meet once, where in the same order they would race over every object.
-func later(key client.ObjectKey, q queue) {
+func later(q wake.Queue, key client.ObjectKey) {
 	q.(priorityqueue.PriorityQueue[reconcile.Request]).AddWithOpts(
 		priorityqueue.AddOpts{After: headStart, Priority: new(int(time.Now().UnixMilli()))}, reconcile.Request{NamespacedName: key})
+}
+
+func sweepNamesake(_ context.Context, q wake.Queue, object client.Object) {
+	later(q, client.ObjectKeyFromObject(object))
 }
 
 // SetupWithManager starts the reconciler with the manager.
@@ -51,13 +51,9 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 	}
 	return ctrl.NewControllerManagedBy(mgr).
 		Named("sweeper").
-		Watches(&v1alpha1.GameServer{}, handler.Funcs{
-			DeleteFunc: func(_ context.Context, e event.DeleteEvent, q queue) { later(client.ObjectKeyFromObject(e.Object), q) },
-		}).
+		Watches(&v1alpha1.GameServer{}, wake.OnDelete(sweepNamesake)).
 		// A server can go before its Pod arrives, or while no manager runs.
-		Watches(&corev1.Pod{}, handler.Funcs{
-			CreateFunc: func(_ context.Context, e event.CreateEvent, q queue) { later(client.ObjectKeyFromObject(e.Object), q) },
-		}).
+		Watches(&corev1.Pod{}, wake.OnCreate(sweepNamesake)).
 		WithOptions(controller.Options{MaxConcurrentReconciles: 16}).
 		Complete(r)
 }

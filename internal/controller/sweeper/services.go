@@ -7,12 +7,11 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
-	"sigs.k8s.io/controller-runtime/pkg/event"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/service"
+	"github.com/squadron-dev/squadron/internal/wake"
 )
 
 // +kubebuilder:rbac:groups="",resources=services,verbs=list;watch;delete
@@ -20,14 +19,12 @@ import (
 func (r *Reconciler) setUpServices(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).
 		Named("service-sweeper").
-		Watches(&v1alpha1.GameServer{}, handler.Funcs{DeleteFunc: func(_ context.Context, e event.DeleteEvent, q queue) {
-			if server := e.Object.(*v1alpha1.GameServer); server.Spec.Service != nil {
-				later(client.ObjectKey{Namespace: server.Namespace, Name: service.Name(server.Name)}, q)
+		Watches(&v1alpha1.GameServer{}, wake.OnDelete(func(_ context.Context, q wake.Queue, server *v1alpha1.GameServer) {
+			if server.Spec.Service != nil {
+				later(q, client.ObjectKey{Namespace: server.Namespace, Name: service.Name(server.Name)})
 			}
-		}}).
-		Watches(&corev1.Service{}, handler.Funcs{CreateFunc: func(_ context.Context, e event.CreateEvent, q queue) {
-			later(client.ObjectKeyFromObject(e.Object), q)
-		}}).
+		})).
+		Watches(&corev1.Service{}, wake.OnCreate(sweepNamesake)).
 		WithOptions(controller.Options{MaxConcurrentReconciles: 16}).
 		Complete(reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 			return r.sweep(ctx, request, &corev1.Service{})
