@@ -1,16 +1,9 @@
 #!/bin/sh
-# Hands the CRDs, the roles and whatever is in config/policy to both installs: as lists for kustomize,
+# Hands the CRDs, the roles and the policies to both installs: as lists for kustomize,
 # and as copies for the chart, which can read nothing outside its own folder.
 set -eu
 export LC_ALL=C
 cd "$(dirname "$0")/../config"
-
-# manifests FOLDER prints the manifests in a folder, which need not exist.
-manifests() {
-  for file in "$1"/*.yaml; do
-    if [ -f "$file" ] && [ "${file##*/}" != kustomization.yaml ]; then echo "$file"; fi
-  done
-}
 
 # kustomization RESOURCE...
 kustomization() {
@@ -25,19 +18,16 @@ kustomization() {
 
 # feed FOLDER SUBFOLDER lists and copies the manifests of one folder.
 feed() {
-  files=$(manifests "$1$2")
   rm -f "$1/kustomization.yaml"
-  [ -n "$files" ] || return 0
+  files=$(printf '%s\n' "$1$2"/*.yaml)
   kustomization $(echo "$files" | cut -d / -f 2-) >"$1/kustomization.yaml"
   mkdir "chart/generated/$1"
   cp $files "chart/generated/$1"
-  folders="$folders ../$1"
 }
 
 rm -rf chart/generated
 mkdir -p chart/generated/rbac
 cp rbac/role.yaml rbac/*_role.yaml chart/generated/rbac
-folders=
 feed crd /bases
 feed policy ""
-kustomization $folders ../rbac ../manager >default/kustomization.yaml
+kustomization ../crd ../policy ../rbac ../manager >default/kustomization.yaml

@@ -29,9 +29,8 @@ func startManager(program string, cluster *localcluster.Cluster, ports *portRang
 	defer output.Close()
 
 	// With the cluster's own CA, the allocator takes the kubeconfig's certificate.
-	clientCA := cluster.Env.ControlPlane.GetAPIServer().Configure().Get("client-ca-file").Get(nil)[0]
 	m.cmd = exec.Command(program, "--leader-elect=false", "--metrics-bind-address="+ports.metrics(), "--health-probe-bind-address=0",
-		"--allocator-namespace="+home, "--allocator-client-ca-file="+clientCA,
+		"--allocator-namespace="+home, "--allocator-client-ca-file="+cluster.ClientCAFile(),
 		"--allocator-bind-address="+ports.allocator(), fmt.Sprint("--min-port=", ports.first+2), fmt.Sprint("--max-port=", ports.last))
 	m.cmd.Env, m.cmd.Stdout, m.cmd.Stderr = cluster.Environ(), output, output
 	// In a group of its own, the manager does not get the terminal's Ctrl-C and look like a crash.

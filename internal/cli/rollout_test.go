@@ -131,7 +131,7 @@ var _ = Describe("The command line", func() {
 	DescribeTable("says what to do next", func(line string, parts ...string) {
 		Expect(refused(line)).To(say(parts...))
 	},
-		Entry(nil, "status nowhere", `"nowhere" not found in namespace games-`, "kubectl get squads -n games-"),
+		Entry(nil, "status nowhere", `"nowhere" not found in namespace test-`, "kubectl get squads -n test-"),
 		Entry(nil, "status", "Usage: kubectl squad status NAME"),
 		Entry(nil, "status ../secrets", "cannot be the name of a Squad"),
 		Entry(nil, "status a -o xml", "json or yaml"),

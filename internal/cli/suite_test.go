@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net"
 	"strings"
 	"testing"
 	"time"
@@ -13,22 +12,18 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/gbytes"
 	"github.com/onsi/gomega/types"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/yaml"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/allocator"
 	"github.com/squadron-dev/squadron/internal/cli"
-	"github.com/squadron-dev/squadron/internal/manager"
 	"github.com/squadron-dev/squadron/test/localcluster"
+	"github.com/squadron-dev/squadron/test/rig"
 )
 
-const home = "squadron-system"
+const home = rig.Home
 
 var (
 	cluster          *localcluster.Cluster
@@ -37,48 +32,18 @@ var (
 	namespace string
 )
 
-func TestCLI(t *testing.T) {
-	RegisterFailHandler(Fail)
-	SetDefaultEventuallyTimeout(time.Minute)
-	SetDefaultEventuallyPollingInterval(50 * time.Millisecond)
-	ctrl.SetLogger(GinkgoLogr)
-	RunSpecs(t, "kubectl squad")
-}
+func TestCLI(t *testing.T) { rig.Run(t, "kubectl squad", 100*time.Millisecond) }
 
-var _ = BeforeSuite(func(ctx context.Context) {
-	var err error
-	cluster, err = localcluster.Start(ctx, localcluster.Options{})
-	Expect(err).NotTo(HaveOccurred())
-	DeferCleanup(cluster.Stop)
+var _ = BeforeSuite(func() {
+	cluster = rig.StartCluster(localcluster.Options{})
 	GinkgoT().Setenv("KUBECONFIG", cluster.Kubeconfig)
-	create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: home}})
-	free, err := net.Listen("tcp", localcluster.Loopback+":0")
-	Expect(err).NotTo(HaveOccurred())
-	allocatorAddress = free.Addr().String()
-	Expect(free.Close()).To(Succeed())
-
-	running, stop := context.WithCancel(context.Background())
-	mgr, err := manager.New(running, cluster.Config, manager.Options{
-		Runtime: ctrl.Options{Metrics: metrics.Options{BindAddress: "0"}}, HostPorts: manager.DefaultHostPorts,
-		Allocator: allocator.Options{
-			BindAddress: allocatorAddress, Namespace: home, MaxWaiting: 10,
-			ClientCAFile: cluster.Env.ControlPlane.GetAPIServer().Configure().Get("client-ca-file").Get(nil)[0],
-		},
-	})
-	Expect(err).NotTo(HaveOccurred())
-	ended := make(chan error, 1)
-	go func() { ended <- mgr.Start(running) }()
-	DeferCleanup(func() {
-		stop()
-		Eventually(ended).Should(Receive(Succeed()))
-	})
+	allocatorAddress = rig.Must(localcluster.FreeAddress())
+	options := rig.Options()
+	options.Allocator = allocator.Options{BindAddress: allocatorAddress, Namespace: home, MaxWaiting: 10, ClientCAFile: cluster.ClientCAFile()}
+	DeferCleanup(rig.Start(rig.NewManager(rig.AddManagerUser(cluster), options)))
 })
 
-var _ = BeforeEach(func() {
-	own := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "games-"}}
-	create(own)
-	namespace = own.Name
-})
+var _ = BeforeEach(func() { namespace = rig.NewNamespace(cluster) })
 
 func create(object client.Object) {
 	GinkgoHelper()

@@ -78,7 +78,7 @@ var _ = Describe("A pool", func() {
 
 	It("always takes a least used run, and loses count of no port", func() {
 		for trial := range uint64(200) {
-			random := rand.New(rand.NewPCG(uint64(GinkgoRandomSeed()), trial))
+			random := rand.New(rand.NewPCG(1, trial))
 			size := 4 + random.Int32N(30)
 			pool, held := newPool(1, size), map[int]ports.Mapping{}
 			users := func(first, length int32) (total int) {

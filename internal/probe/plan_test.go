@@ -195,6 +195,6 @@ var _ = Describe("The plan", func() {
 			}
 			seen.server, seen.now = after, epoch.Add(time.Hour)
 			return plan(seen).Apply(after, seen.now) == nil
-		}, &quick.Config{MaxCount: 2000, Rand: rand.New(rand.NewSource(GinkgoRandomSeed()))})).To(Succeed())
+		}, &quick.Config{MaxCount: 2000, Rand: rand.New(rand.NewSource(1))})).To(Succeed())
 	})
 })

@@ -5,7 +5,6 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"net/http"
-	"sync"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -16,8 +15,8 @@ import (
 
 	"github.com/squadron-dev/squadron/internal/allocator"
 	"github.com/squadron-dev/squadron/internal/allocator/certs"
-	"github.com/squadron-dev/squadron/internal/manager"
 	"github.com/squadron-dev/squadron/test/localcluster"
+	"github.com/squadron-dev/squadron/test/rig"
 )
 
 const maxWaiting = 8
@@ -47,16 +46,12 @@ var standbyMetrics string
 func startReplica(leads bool, edits ...func(*allocator.Options)) *replica {
 	GinkgoHelper()
 	r := &replica{address: freeAddress(), wire: &wire{}}
-	options := manager.Options{
-		HostPorts: manager.DefaultHostPorts,
-		Allocator: allocator.Options{BindAddress: r.address, Namespace: home, MaxWaiting: maxWaiting},
-	}
+	options := rig.Options()
+	options.Allocator = allocator.Options{BindAddress: r.address, Namespace: home, MaxWaiting: maxWaiting}
 	for _, edit := range edits {
 		edit(&options.Allocator)
 	}
-	options.Runtime.Metrics.BindAddress, options.Runtime.HealthProbeBindAddress = "0", freeAddress()
-	options.Runtime.Controller.SkipNameValidation = new(true)
-	options.Runtime.Controller.RecoverPanic = new(false)
+	options.Runtime.HealthProbeBindAddress = freeAddress()
 	if !leads && standbyMetrics == "" {
 		standbyMetrics = freeAddress()
 		options.Runtime.Metrics.BindAddress = standbyMetrics
@@ -67,15 +62,8 @@ func startReplica(leads bool, edits ...func(*allocator.Options)) *replica {
 	config := rest.CopyConfig(asManager)
 	config.Wrap(r.wire.tap)
 
-	running, cancel := context.WithCancel(ctx)
-	done := make(chan error, 1)
-	r.stop = sync.OnceFunc(func() {
-		r.wire.reset()
-		cancel()
-		Expect(<-done).To(Succeed())
-	})
-	mgr := must(manager.New(running, config, options))
-	go func() { done <- mgr.Start(running) }()
+	stop := rig.Start(rig.NewManager(config, options))
+	r.stop = func() { r.wire.reset(); stop() }
 	Eventually(http.Get).WithArguments("http://" + options.Runtime.HealthProbeBindAddress + "/readyz").Should(HaveHTTPStatus(http.StatusOK))
 	r.connect(trust())
 	return r

@@ -9,21 +9,14 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
-	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/test/localcluster"
+	"github.com/squadron-dev/squadron/test/rig"
 )
 
-const (
-	home        = "squadron-system"
-	managerUser = "squadron"
-)
+const home = rig.Home
 
 var (
 	ctx       = context.Background()
@@ -35,52 +28,29 @@ var (
 	namespace, token string
 )
 
-func TestAllocation(t *testing.T) {
-	ctrl.SetLogger(GinkgoLogr)
-	RegisterFailHandler(Fail)
-	SetDefaultEventuallyTimeout(2 * time.Minute)
-	SetDefaultEventuallyPollingInterval(50 * time.Millisecond)
-	SetDefaultConsistentlyDuration(600 * time.Millisecond)
-	SetDefaultConsistentlyPollingInterval(100 * time.Millisecond)
-	RunSpecs(t, "Allocation")
-}
+func TestAllocation(t *testing.T) { rig.Run(t, "Allocation", 600*time.Millisecond) }
 
 var _ = BeforeSuite(func() {
-	cluster = must(localcluster.Start(ctx, localcluster.Options{Nodes: 4}))
-	DeferCleanup(cluster.Stop)
-
-	// The managers have the shipped roles and nothing else.
-	asManager = must(cluster.Env.AddUser(envtest.User{Name: managerUser}, cluster.Config)).Config()
-	asManager.QPS = -1
-	kubectl("create", "namespace", home)
-	kubectl("apply", "-n", home, "-f", "config/rbac/role.yaml", "-f", "config/rbac/allocator_role.yaml", "-f", "config/rbac/matchmaker_role.yaml")
-	kubectl("create", "clusterrolebinding", "manager", "--clusterrole=squadron-manager", "--user="+managerUser)
-	kubectl("create", "rolebinding", "manager", "-n", home, "--role=squadron-allocator", "--user="+managerUser)
-	Eventually(cluster.Kubectl).WithArguments(ctx, "auth", "can-i", "list", "leases", "-n", home, "--as="+managerUser).Should(HavePrefix("yes"))
-
+	cluster = rig.StartCluster(localcluster.Options{Nodes: 4})
+	asManager = rig.AddManagerUser(cluster)
+	kubectl("apply", "-f", "config/rbac/matchmaker_role.yaml")
 	leader, standby = startReplica(true), startReplica(false)
 	DeferCleanup(func() { standby.stop(); leader.stop() })
 })
 
 var _ = BeforeEach(func() {
-	namespace = create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}).Name
+	namespace = rig.NewNamespace(cluster)
 	token = newMatchmaker("matchmaker")
 	DeferCleanup(func() {
 		leader.wire.reset()
 		standby.wire.reset()
-		Eventually(func(g Gomega) {
-			for _, kind := range []client.Object{&v1alpha1.Squad{}, &v1alpha1.GameServerSet{}, &v1alpha1.GameServer{}, &corev1.Pod{}} {
-				g.Expect(cluster.Client.DeleteAllOf(ctx, kind, client.InNamespace(namespace), client.GracePeriodSeconds(0))).To(Succeed())
-			}
-			g.Expect(servers()).To(BeEmpty())
-		}).Should(Succeed())
+		rig.Empty(cluster, namespace)
 	})
 })
 
 func must[T any](value T, err error) T {
 	GinkgoHelper()
-	Expect(err).NotTo(HaveOccurred())
-	return value
+	return rig.Must(value, err)
 }
 
 func kubectl(args ...string) {

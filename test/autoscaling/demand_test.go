@@ -43,14 +43,14 @@ var _ = Describe("Waiting callers", func() {
 		f.comesToRest()
 		Expect(f.status().Waiting).To(BeEmpty())
 		Expect(f.replicas()).To(Equal(1))
-		Expect(len(writes.to(f.Namespace + "/squadautoscalers"))).To(BeNumerically("<", 30))
+		Expect(len(journal.Writes(f.Namespace + "/squadautoscalers"))).To(BeNumerically("<", 30))
 	})
 
 	It("cost no write until the Squad has an autoscaler", func() {
 		f := newFleet().withSquad(0, "game:v1")
 		allocators[0].Waiting(f.ObjectKey, 1)
 		DeferCleanup(allocators[0].Waiting, f.ObjectKey, 0)
-		Consistently(writes.to).WithArguments(f.Namespace + "/squadautoscalers").Should(BeEmpty())
+		Consistently(journal.Writes).WithArguments(f.Namespace + "/squadautoscalers").Should(BeEmpty())
 		Eventually(f.withAutoscaler("minReplicas: 0").replicas).Should(Equal(1))
 	})
 

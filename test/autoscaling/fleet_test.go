@@ -116,7 +116,7 @@ func (f fleet) allocate(rooms int64) (server *v1alpha1.GameServer) {
 func (f fleet) comesToRest() {
 	GinkgoHelper()
 	Eventually(func(g Gomega) {
-		count := func() int { return len(writes.to("/" + f.Namespace + "/")) }
+		count := func() int { return len(journal.Writes("/" + f.Namespace + "/")) }
 		g.Consistently(count, 2500*time.Millisecond).Should(Equal(count()))
 	}).Should(Succeed())
 }

@@ -13,11 +13,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/squadron-dev/squadron/internal/manager"
 	"github.com/squadron-dev/squadron/test/localcluster"
+	"github.com/squadron-dev/squadron/test/rig"
 )
 
 const squad = `
@@ -49,8 +49,7 @@ var _ = Describe("A release of the packaged chart that watches two namespaces", 
 
 	BeforeAll(func() {
 		needHelm()
-		cluster = must(localcluster.Start(ctx, localcluster.Options{}))
-		DeferCleanup(cluster.Stop)
+		cluster = rig.StartCluster(localcluster.Options{})
 		for _, name := range []string{home, "red", "123", "other"} {
 			kubectl("create", "namespace", name)
 		}
@@ -92,14 +91,10 @@ var _ = Describe("A release of the packaged chart that watches two namespaces", 
 	})
 
 	It("lets the manager lead, and run games in those namespaces alone", func() {
-		options := manager.Options{HostPorts: manager.DefaultHostPorts, Namespaces: []string{"red", "123"}, Runtime: ctrl.Options{
-			LeaderElection: true, LeaderElectionNamespace: home, LeaderElectionID: manager.LeaseName,
-		}}
-		options.Runtime.Metrics.BindAddress = "0"
-		running, stop := context.WithCancel(ctx)
-		defer stop()
-		mgr, stopped := must(manager.New(running, asManager, options)), make(chan error, 1)
-		go func() { stopped <- mgr.Start(running) }()
+		options := rig.Options()
+		options.Namespaces = []string{"red", "123"}
+		options.Runtime.LeaderElection, options.Runtime.LeaderElectionNamespace, options.Runtime.LeaderElectionID = true, home, manager.LeaseName
+		DeferCleanup(rig.Start(rig.NewManager(asManager, options)))
 
 		for _, namespace := range []string{"other", "red", "123"} {
 			must(cluster.KubectlWithInput(ctx, squad, "apply", "--namespace", namespace, "--filename", "-"))
@@ -110,13 +105,11 @@ var _ = Describe("A release of the packaged chart that watches two namespaces", 
 			Expect(kubectl("get", "gs", "--namespace", namespace, "--output=jsonpath={..ingress[0].ip}")).NotTo(BeEmpty())
 		}
 		Expect(kubectl("get", "gameserversets", "--namespace", "other", "--output=name")).To(BeEmpty())
-		stop()
-		Eventually(stopped).Should(Receive(Succeed()))
 	})
 
 	It("has the manager leave out a namespace that lacks its Role, and restart once the Role is there", func() {
-		options := manager.Options{HostPorts: manager.DefaultHostPorts, Namespaces: []string{"late"}}
-		options.Runtime.Metrics.BindAddress, options.Runtime.Controller.SkipNameValidation = "0", new(true)
+		options := rig.Options()
+		options.Namespaces = []string{"late"}
 		Expect(manager.New(ctx, asManager, options)).Error().To(MatchError(ContainSubstring(`no rights in any of ["late"]`)))
 
 		options.Namespaces = []string{"late", "red"}

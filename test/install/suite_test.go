@@ -17,26 +17,22 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/yaml"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/squadron-dev/squadron/internal/manager"
+	"github.com/squadron-dev/squadron/test/rig"
 )
 
 const (
 	config = "../../config"
 	chart  = config + "/chart"
-	home   = "squadron-system"
+	home   = rig.Home
 )
 
 func TestInstall(t *testing.T) {
-	log.SetLogger(GinkgoLogr)
-	RegisterFailHandler(Fail)
-	SetDefaultEventuallyTimeout(time.Minute)
-	SetDefaultEventuallyPollingInterval(50 * time.Millisecond)
 	t.Setenv("PATH", os.Getenv("KUBEBUILDER_ASSETS")+string(filepath.ListSeparator)+os.Getenv("PATH"))
 	t.Setenv("KUBECONFIG", os.DevNull)
 	t.Setenv("KUBECACHEDIR", t.TempDir())
-	RunSpecs(t, "Install")
+	rig.Run(t, "Install", time.Second)
 }
 
 // needHelm keeps Helm optional for "make test", but not in CI.
@@ -48,8 +44,7 @@ func needHelm() {
 
 func must[T any](value T, err error) T {
 	GinkgoHelper()
-	Expect(err).NotTo(HaveOccurred())
-	return value
+	return rig.Must(value, err)
 }
 
 func run(program string, args ...string) (string, error) {

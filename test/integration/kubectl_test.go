@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/test/rig"
 )
 
 var _ = Describe("kubectl", func() {
@@ -73,7 +74,7 @@ var _ = Describe("Manifests that run", func() {
 			_, _ = io.WriteString(w, `{"response":{"allowed":true}}`) // the caller may have gone
 		}))
 		DeferCleanup(mock.Close)
-		DeferCleanup(emptyNamespace) // first, so that nothing calls the mock's port once it is free
+		DeferCleanup(rig.Empty, cluster, namespace) // first, so that nothing calls the mock's port once it is free
 		documents := regexp.MustCompile(`(?m)^---.*$`).Split(strings.Join(each(paths, readFile), "\n---\n"), -1)
 		text := strings.Join(each(documents, leaveHooksToManager), "\n---\n")
 		text = regexp.MustCompile(`https?://[^/\s"]+`).ReplaceAllLiteralString(text, mock.URL)

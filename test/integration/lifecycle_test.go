@@ -10,6 +10,7 @@ import (
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/test/localcluster"
+	"github.com/squadron-dev/squadron/test/rig"
 )
 
 var _ = Describe("A server", func() {
@@ -164,7 +165,7 @@ var _ = Describe("The Pod of a deleted server", func() {
 	// The garbage collector runs as the administrator, as the kubelets do, which only finish a deletion.
 	BeforeEach(func() {
 		probe := start(newServer("probe"))
-		forbid("DELETE", "pods", "request.userInfo.username == '"+managerUser+"' || has(oldObject.metadata.deletionTimestamp)", func() error {
+		forbid("DELETE", "pods", "request.userInfo.username == '"+rig.ManagerUser+"' || has(oldObject.metadata.deletionTimestamp)", func() error {
 			return cluster.Client.Delete(ctx, podOf(probe)(), dryRun)
 		})
 	})

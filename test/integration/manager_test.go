@@ -1,37 +1,20 @@
 package integration_test
 
 import (
-	"context"
-
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
-	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
 	"github.com/squadron-dev/squadron/internal/manager"
+	"github.com/squadron-dev/squadron/test/rig"
 )
-
-const managerUser = "squadron"
 
 var (
 	managerConfig *rest.Config
 	// endManager is nil while no manager runs.
-	endManager func() error
+	endManager func()
 )
-
-// addManagerUser makes a user who has the generated role and nothing else.
-func addManagerUser() *rest.Config {
-	user, err := cluster.Env.AddUser(envtest.User{Name: managerUser}, cluster.Config)
-	Expect(err).NotTo(HaveOccurred())
-	kubectl("apply", "--filename=config/rbac/role.yaml")
-	kubectl("create", "clusterrolebinding", "squadron-manager", "--clusterrole=squadron-manager", "--user="+managerUser)
-	Eventually(func() (string, error) { return tryKubectl("", "auth", "can-i", "list", "nodes", "--as="+managerUser) }).Should(HavePrefix("yes"))
-	config := rest.CopyConfig(user.Config())
-	config.QPS = -1
-	config.Wrap(wire.tap)
-	return config
-}
 
 // startManager starts a manager, unless one runs. One with options of its own ends with the spec.
 func startManager(edits ...func(*manager.Options)) {
@@ -39,30 +22,19 @@ func startManager(edits ...func(*manager.Options)) {
 	if endManager != nil {
 		return
 	}
-	options := manager.Options{HostPorts: manager.DefaultHostPorts}
-	options.Runtime.Metrics.BindAddress = "0"
-	options.Runtime.Controller.SkipNameValidation = new(true)
-	options.Runtime.Controller.RecoverPanic = new(false)
+	options := rig.Options()
 	for _, edit := range edits {
 		edit(&options)
 		DeferCleanup(stopManager)
 	}
-	running, cancel := context.WithCancel(ctx)
-	done := make(chan error, 1)
-	mgr, err := manager.New(running, managerConfig, options)
-	if err != nil {
-		cancel()
-		Fail(err.Error())
-	}
-	go func() { done <- mgr.Start(running) }()
-	endManager = func() error { cancel(); return <-done }
+	endManager = rig.Start(rig.NewManager(managerConfig, options))
 }
 
 func stopManager() {
 	GinkgoHelper()
 	if end := endManager; end != nil {
 		endManager = nil
-		Expect(end()).To(Succeed())
+		end()
 	}
 }
 

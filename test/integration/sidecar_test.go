@@ -18,6 +18,7 @@ import (
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/manager"
+	"github.com/squadron-dev/squadron/test/rig"
 )
 
 // noSidecar leaves loopback hooks to the manager. Nothing else would run them, since no container runs here.
@@ -78,10 +79,10 @@ var _ = Describe("The sidecar's account", func() {
 			{"create", "serviceaccount", "other"}, {"get", "serviceaccounts"}, {"get", "rolebindings"},
 			{"create", "rolebinding", "other", "--clusterrole=carrier-sdk", "--user=someone"},
 		} {
-			Expect(tryKubectl("", append(args, "--as="+managerUser)...)).Error().To(MatchError(ContainSubstring("forbidden")))
+			Expect(tryKubectl("", append(args, "--as="+rig.ManagerUser)...)).Error().To(MatchError(ContainSubstring("forbidden")))
 		}
 		wider := &rbacv1.RoleBinding{ObjectMeta: meta(), RoleRef: rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: "cluster-admin"}}
-		Expect(tryKubectl(manifestOf(wider), "apply", "--server-side", "--filename=-", "--as="+managerUser)).Error().
+		Expect(tryKubectl(manifestOf(wider), "apply", "--server-side", "--filename=-", "--as="+rig.ManagerUser)).Error().
 			To(MatchError(ContainSubstring("not currently held")))
 	})
 

@@ -11,13 +11,9 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/test/localcluster"
+	"github.com/squadron-dev/squadron/test/rig"
 )
 
 var (
@@ -26,30 +22,23 @@ var (
 	namespace string
 )
 
-func TestIntegration(t *testing.T) {
-	ctrl.SetLogger(GinkgoLogr)
-	RegisterFailHandler(Fail)
-	SetDefaultEventuallyTimeout(90 * time.Second)
-	SetDefaultEventuallyPollingInterval(40 * time.Millisecond)
-	SetDefaultConsistentlyDuration(250 * time.Millisecond)
-	SetDefaultConsistentlyPollingInterval(60 * time.Millisecond)
-	RunSpecs(t, "Integration")
-}
+func TestIntegration(t *testing.T) { rig.Run(t, "Integration", 250*time.Millisecond) }
 
 var _ = BeforeSuite(func() {
-	var err error
-	cluster, err = localcluster.Start(ctx, localcluster.Options{CollectGarbage: true})
-	Expect(err).NotTo(HaveOccurred())
-	DeferCleanup(cluster.Stop)
-	managerConfig = addManagerUser()
+	cluster = rig.StartCluster(localcluster.Options{CollectGarbage: true})
+	managerConfig = rig.AddManagerUser(cluster)
+	managerConfig.Wrap(wire.tap)
 	DeferCleanup(stopManager)
 })
 
 var _ = BeforeEach(func() {
-	namespace = create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}).Name
+	namespace = rig.NewNamespace(cluster)
 	wire.reset()
 	startManager()
-	DeferCleanup(emptyNamespace)
+	DeferCleanup(func() {
+		startManager() // the spec may have stopped its own
+		rig.Empty(cluster, namespace)
+	})
 	games = &gameHost{playing: map[string]bool{}}
 	observer = startObserver(games.react)
 })
@@ -65,14 +54,3 @@ var _ = AfterEach(func() {
 	Expect(observer.soFar().Wronged).To(BeEmpty(), "servers that may have had players were deleted or updated")
 	Expect(wire.denials()).To(BeEmpty(), "the manager's role lacks a right")
 })
-
-// emptyNamespace frees the nodes and their ports. No controller is here to finish deleting a namespace.
-func emptyNamespace() {
-	startManager() // the spec may have stopped its own, and the finalizers need one
-	Eventually(func(g Gomega) {
-		for _, kind := range []client.Object{&v1alpha1.Squad{}, &v1alpha1.GameServerSet{}, &v1alpha1.GameServer{}, &corev1.Pod{}} {
-			g.Expect(cluster.Client.DeleteAllOf(ctx, kind, client.InNamespace(namespace), client.GracePeriodSeconds(0))).To(Succeed())
-		}
-		g.Expect(len(sets()) + len(servers()) + len(pods())).To(BeZero())
-	}).Should(Succeed())
-}

@@ -115,28 +115,10 @@ func (c *Cluster) start(ctx context.Context, options Options) (err error) {
 	if c.Client, err = client.NewWithWatch(c.Config, client.Options{Scheme: scheme}); err != nil {
 		return err
 	}
-	if err := c.applyPolicies(ctx); err != nil {
+	if _, err := c.Kubectl(ctx, "apply", "--kustomize", "config/policy"); err != nil {
 		return err
 	}
 	return c.startNodes(ctx, options)
-}
-
-func (c *Cluster) applyPolicies(ctx context.Context) error {
-	dir := filepath.Join(c.Root, "config", "policy")
-	entries, err := os.ReadDir(dir)
-	if errors.Is(err, os.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	args := []string{"apply"}
-	for _, entry := range entries {
-		if name := entry.Name(); filepath.Ext(name) == ".yaml" && name != "kustomization.yaml" {
-			args = append(args, "-f", filepath.Join(dir, name))
-		}
-	}
-	_, err = c.Kubectl(ctx, args...)
-	return err
 }
 
 // Stop ends the containers, the nodes and the control plane, and removes their files.
@@ -149,6 +131,11 @@ func (c *Cluster) Stop() error {
 	return errors.Join(err, utilerrors.FilterOut(c.Env.Stop(), func(err error) bool {
 		return strings.HasPrefix(err.Error(), "timeout waiting for process")
 	}), os.RemoveAll(c.dir))
+}
+
+// ClientCAFile names the CA of the cluster's client certificates, such as the kubeconfig's.
+func (c *Cluster) ClientCAFile() string {
+	return c.Env.ControlPlane.GetAPIServer().Configure().Get("client-ca-file").Get(nil)[0]
 }
 
 // Environ is this process's environment, changed so that Kubernetes clients use this cluster.

@@ -5,16 +5,15 @@ import (
 	"testing"
 	"time"
 
-	"github.com/go-logr/logr"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/squadron-dev/squadron/test/localcluster"
+	"github.com/squadron-dev/squadron/test/rig"
 )
 
 var (
@@ -23,27 +22,13 @@ var (
 	namespace string
 )
 
-func TestLocalCluster(t *testing.T) {
-	log.SetLogger(logr.Discard())
-	RegisterFailHandler(Fail)
-	SetDefaultEventuallyTimeout(time.Minute)
-	SetDefaultEventuallyPollingInterval(25 * time.Millisecond)
-	SetDefaultConsistentlyDuration(300 * time.Millisecond)
-	RunSpecs(t, "Local cluster")
-}
+func TestLocalCluster(t *testing.T) { rig.Run(t, "Local cluster", 300*time.Millisecond) }
 
 var _ = BeforeSuite(func() {
-	var err error
-	cluster, err = localcluster.Start(ctx, localcluster.Options{CollectGarbage: true})
-	Expect(err).NotTo(HaveOccurred())
-	DeferCleanup(cluster.Stop)
+	cluster = rig.StartCluster(localcluster.Options{CollectGarbage: true})
 })
 
-var _ = BeforeEach(func() {
-	ns := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}
-	Expect(cluster.Client.Create(ctx, ns)).To(Succeed())
-	namespace = ns.Name
-})
+var _ = BeforeEach(func() { namespace = rig.NewNamespace(cluster) })
 
 func key(name string) client.ObjectKey { return client.ObjectKey{Namespace: namespace, Name: name} }
 

@@ -49,7 +49,7 @@ var _ = Describe("A server's Service", func() {
 		Expect(made.Spec.Selector).To(HaveKeyWithValue(v1alpha1.GameServerLabel, "5v5.eu"))
 		Expect(labels.SelectorFromSet(made.Spec.Selector).Matches(labels.Set(pod.Labels))).To(BeTrue())
 		Expect(pod.Spec.EnableServiceLinks).To(HaveValue(BeFalse()))
-		Consistently(func() []string { return requests.about("services") }).Should(HaveExactElements(HavePrefix("GET"), HavePrefix("POST")))
+		Consistently(serviceRequests).Should(HaveExactElements(HavePrefix("GET"), HavePrefix("POST")))
 	})
 
 	It("costs a server without one nothing", func() {
@@ -57,7 +57,7 @@ var _ = Describe("A server's Service", func() {
 		server := await[v1alpha1.GameServer]("duel", beReady())
 		Expect(server.Status.Condition(v1alpha1.GameServerServiceReady)).To(BeNil())
 		Expect(await[corev1.Pod]("duel").Spec.EnableServiceLinks).To(HaveValue(BeTrue()))
-		Expect(requests.about("services")).To(BeEmpty())
+		Expect(serviceRequests()).To(BeEmpty())
 	})
 
 	It("holds the server back until the balancer has an address, and follows that beside other entries", func() {
@@ -150,7 +150,7 @@ var _ = Describe("A server's Service", func() {
 			await[v1alpha1.GameServer]("duel", haveCondition("PodReady", "True", ""), haveCondition("ServiceReady", "False", "is taken"), Not(beReady()))
 		}
 		Expect(current[corev1.Service]("duel")()).To(Equal(theirs))
-		Expect(requests.about("services")).To(HaveEach(HavePrefix("GET")))
+		Expect(serviceRequests()).To(HaveEach(HavePrefix("GET")))
 		Expect(cached.Get(ctx, client.ObjectKeyFromObject(theirs), &corev1.Service{})).To(MatchError(apierrors.IsNotFound, "IsNotFound"))
 
 		Expect(cluster.Client.Delete(ctx, theirs)).To(Succeed())

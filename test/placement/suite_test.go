@@ -5,24 +5,19 @@ package placement_test
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/envtest"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
-	"github.com/squadron-dev/squadron/internal/manager"
 	"github.com/squadron-dev/squadron/test/localcluster"
+	"github.com/squadron-dev/squadron/test/rig"
 )
 
 var (
@@ -30,77 +25,25 @@ var (
 	cluster   *localcluster.Cluster
 	cached    client.Reader
 	namespace string
-	requests  recorder
+	journal   rig.Journal
 )
 
-func TestPlacement(t *testing.T) {
-	log.SetLogger(GinkgoLogr)
-	RegisterFailHandler(Fail)
-	SetDefaultEventuallyTimeout(2 * time.Minute)
-	SetDefaultEventuallyPollingInterval(50 * time.Millisecond)
-	SetDefaultConsistentlyDuration(time.Second)
-	RunSpecs(t, "Placement")
-}
+func TestPlacement(t *testing.T) { rig.Run(t, "Placement", time.Second) }
 
-// There is no garbage collector, and the manager has its generated role and nothing else.
+// There is no garbage collector.
 var _ = BeforeSuite(func() {
-	var err error
-	cluster, err = localcluster.Start(ctx, localcluster.Options{Nodes: 6})
-	Expect(err).NotTo(HaveOccurred())
-	DeferCleanup(cluster.Stop)
-
-	user, err := cluster.Env.AddUser(envtest.User{Name: "squadron"}, cluster.Config)
-	Expect(err).NotTo(HaveOccurred())
-	Expect(cluster.Kubectl(ctx, "apply", "--filename=config/rbac/role.yaml")).Error().NotTo(HaveOccurred())
-	Expect(cluster.Kubectl(ctx, "create", "clusterrolebinding", "squadron", "--clusterrole=squadron-manager", "--user=squadron")).Error().NotTo(HaveOccurred())
-	config := user.Config()
-	config.QPS = -1
-	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return tap{next} })
-
-	options := manager.Options{HostPorts: manager.DefaultHostPorts}
-	options.Runtime.Metrics.BindAddress = "0"
-	running, cancel := context.WithCancel(ctx)
-	DeferCleanup(cancel)
-	mgr, err := manager.New(running, config, options)
-	Expect(err).NotTo(HaveOccurred())
-	done := make(chan error, 1)
-	go func() { done <- mgr.Start(running) }()
-	DeferCleanup(func() error { cancel(); return <-done })
+	cluster = rig.StartCluster(localcluster.Options{Nodes: 6})
+	config := rig.AddManagerUser(cluster)
+	config.Wrap(journal.Tap)
+	mgr := rig.NewManager(config, rig.Options())
+	DeferCleanup(rig.Start(mgr))
 	cached = mgr.GetCache()
 })
 
-var _ = BeforeEach(func() {
-	ns := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}
-	Expect(cluster.Client.Create(ctx, ns)).To(Succeed())
-	namespace = ns.Name
-})
+var _ = BeforeEach(func() { namespace = rig.NewNamespace(cluster) })
 
-// recorder holds the manager's requests, as in "PUT /path".
-type recorder struct {
-	sync.Mutex
-	lines []string
-}
-
-// about returns the requests in the spec's namespace that mention a resource.
-func (r *recorder) about(resource string) (lines []string) {
-	r.Lock()
-	defer r.Unlock()
-	for _, line := range r.lines {
-		if strings.Contains(line, "/namespaces/"+namespace+"/"+resource) {
-			lines = append(lines, line)
-		}
-	}
-	return lines
-}
-
-type tap struct{ next http.RoundTripper }
-
-func (t tap) RoundTrip(request *http.Request) (*http.Response, error) {
-	requests.Lock()
-	requests.lines = append(requests.lines, request.Method+" "+request.URL.Path)
-	requests.Unlock()
-	return t.next.RoundTrip(request)
-}
+// serviceRequests are those that the manager has made in the spec's namespace.
+func serviceRequests() []string { return journal.Requests("/namespaces/" + namespace + "/services") }
 
 // spec is a server's spec, with more fields for itself and for its Pod.
 func spec(own, pod string) string {

@@ -23,17 +23,10 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
-	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
-	"github.com/squadron-dev/squadron/internal/controller/fixture"
-	"github.com/squadron-dev/squadron/internal/controller/gameserver"
-	"github.com/squadron-dev/squadron/internal/controller/probes"
-	"github.com/squadron-dev/squadron/internal/index"
-	"github.com/squadron-dev/squadron/internal/pod"
-	"github.com/squadron-dev/squadron/internal/ports"
 	"github.com/squadron-dev/squadron/test/localcluster"
+	"github.com/squadron-dev/squadron/test/rig"
 )
 
 var (
@@ -43,34 +36,14 @@ var (
 	servers      atomic.Int32
 )
 
-func startCluster(ctx context.Context) {
-	var err error
-	cluster, err = localcluster.Start(ctx, localcluster.Options{Nodes: 1})
-	Expect(err).NotTo(HaveOccurred())
-	DeferCleanup(cluster.Stop)
-
-	mgr, err := manager.New(cluster.Config, manager.Options{Scheme: cluster.Client.Scheme(), Metrics: metrics.Options{BindAddress: "0"}})
-	Expect(err).NotTo(HaveOccurred())
-	pool, err := ports.NewPool(v1alpha1.PortRange{MinPort: 10000, MaxPort: 11000})
-	Expect(err).NotTo(HaveOccurred())
-	running, stop := context.WithCancel(context.Background())
-	Expect(index.Register(running, mgr.GetFieldIndexer())).To(Succeed())
-	Expect((&gameserver.Reconciler{
-		Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Ports: pool, Sidecar: pod.Sidecar{Image: "sidecar"}, Fixtures: fixture.NewKeeper(mgr.GetClient()),
-	}).SetupWithManager(running, mgr)).To(Succeed())
-	Expect((&probes.Reconciler{
-		Client: mgr.GetClient(),
-		Dial: func(context.Context, string, string) (net.Conn, error) {
-			managerDials.Add(1)
-			return nil, errors.New("no network")
-		},
-	}).SetupWithManager(running, mgr)).To(Succeed())
-	ended := make(chan error, 1)
-	go func() { ended <- mgr.Start(running) }()
-	DeferCleanup(func() {
-		stop()
-		Eventually(ended).Should(Receive(Succeed()))
-	})
+func startCluster() {
+	cluster = rig.StartCluster(localcluster.Options{Nodes: 1})
+	options := rig.Options()
+	options.Dial = func(context.Context, string, string) (net.Conn, error) {
+		managerDials.Add(1)
+		return nil, errors.New("no network")
+	}
+	DeferCleanup(rig.Start(rig.NewManager(rig.AddManagerUser(cluster), options)))
 }
 
 // link is the network between a sidecar and the API server.

@@ -1,5 +1,4 @@
-// Package sidecar_test runs the sidecar's program: alone, and against an API server with the
-// manager's server and probe reconcilers.
+// Package sidecar_test runs the sidecar's program: alone, and against an API server with a manager.
 package sidecar_test
 
 import (
@@ -20,27 +19,20 @@ import (
 	"github.com/onsi/gomega/gexec"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
-	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/squadron-dev/squadron/test/rig"
 )
 
 var program string
 
-func TestSidecar(t *testing.T) {
-	RegisterFailHandler(Fail)
-	SetDefaultEventuallyTimeout(time.Minute)
-	SetDefaultEventuallyPollingInterval(25 * time.Millisecond)
-	SetDefaultConsistentlyDuration(time.Second)
-	SetDefaultConsistentlyPollingInterval(100 * time.Millisecond)
-	log.SetLogger(GinkgoLogr)
-	RunSpecs(t, "Sidecar")
-}
+func TestSidecar(t *testing.T) { rig.Run(t, "Sidecar", time.Second) }
 
-var _ = BeforeSuite(func(ctx context.Context) {
+var _ = BeforeSuite(func() {
 	var err error
 	program, err = gexec.Build("github.com/squadron-dev/squadron/cmd/sidecar", "-tags", "grpcnotrace")
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(gexec.CleanupBuildArtifacts)
-	startCluster(ctx)
+	startCluster()
 })
 
 // process is a sidecar, running or not, and its ports.

@@ -107,7 +107,7 @@ func bestByScan(servers []*v1alpha1.GameServer, lead string, r *request.Request)
 var _ = Describe("An index", func() {
 	It("chooses as a scan would, while servers and rollouts come and go", func() {
 		const size = 60
-		random, x, lead := rand.New(rand.NewPCG(uint64(GinkgoRandomSeed()), 0)), stock.New(), "a"
+		random, x, lead := rand.New(rand.NewPCG(1, 0)), stock.New(), "a"
 		x.PutSquad(newSquad("", v1alpha1.RolloutStatus{Set: lead}))
 		for range 3000 {
 			set := []string{"a", "b"}[random.IntN(2)]

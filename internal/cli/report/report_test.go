@@ -85,7 +85,7 @@ var _ = Describe("A Squad", func() {
 				}
 			}
 			return rows < 24
-		}, &quick.Config{Rand: rand.New(rand.NewSource(GinkgoRandomSeed()))})).To(Succeed())
+		}, &quick.Config{Rand: rand.New(rand.NewSource(1))})).To(Succeed())
 	})
 })
 

@@ -43,7 +43,7 @@ var _ = Describe("A screen", func() {
 			Expect(yaml.Unmarshal([]byte(asYAML.String()), &fromYAML)).To(Succeed())
 			return fromJSON == text && fromYAML == text &&
 				!strings.ContainsFunc(all.String()+asJSON.String()+asYAML.String(), func(r rune) bool { return r != '\n' && unicode.IsControl(r) })
-		}, &quick.Config{Rand: rand.New(rand.NewSource(GinkgoRandomSeed()))})).To(Succeed())
+		}, &quick.Config{Rand: rand.New(rand.NewSource(1))})).To(Succeed())
 	})
 
 	It("neither colours nor cuts what goes to a file", func() {

@@ -22,7 +22,7 @@ func forSeeds(check func(*rand.Rand)) {
 		By(fmt.Sprint("seed ", seed))
 		check(rand.New(rand.NewSource(seed)))
 		return true
-	}, &quick.Config{MaxCount: 200, Rand: rand.New(rand.NewSource(GinkgoRandomSeed()))})).To(Succeed())
+	}, &quick.Config{MaxCount: 200, Rand: rand.New(rand.NewSource(1))})).To(Succeed())
 }
 
 func anyServer(r *rand.Rand) *v1alpha1.GameServer {

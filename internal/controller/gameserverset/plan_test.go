@@ -89,7 +89,7 @@ var _ = Describe("A set's plan", func() {
 		func(scheduling v1alpha1.SchedulingStrategy, inOrder ...*v1alpha1.GameServer) {
 			seen := wanting(0)
 			seen.Set.Spec.Scheduling, seen.NodeLoad = scheduling, map[string]int{"quiet": 2, "busy": 3}
-			random := rand.New(rand.NewPCG(uint64(GinkgoRandomSeed()), 0))
+			random := rand.New(rand.NewPCG(1, 0))
 			for range 20 {
 				servers := slices.Clone(inOrder)
 				random.Shuffle(len(servers), func(i, j int) { servers[i], servers[j] = servers[j], servers[i] })

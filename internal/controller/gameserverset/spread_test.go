@@ -90,7 +90,7 @@ func forSeeds(count int, check func(*rand.Rand)) {
 	Expect(quick.Check(func(seed int64) bool {
 		check(rand.New(rand.NewSource(seed)))
 		return true
-	}, &quick.Config{MaxCount: count, Rand: rand.New(rand.NewSource(GinkgoRandomSeed()))})).To(Succeed())
+	}, &quick.Config{MaxCount: count, Rand: rand.New(rand.NewSource(1))})).To(Succeed())
 }
 
 var _ = Describe("A scale-down with a declared spread", func() {

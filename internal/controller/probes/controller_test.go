@@ -3,7 +3,6 @@ package probes_test
 import (
 	"context"
 	"fmt"
-	"sync/atomic"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -16,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/test/rig"
 )
 
 const (
@@ -43,16 +43,14 @@ var _ = Describe("The probes reconciler", func() {
 		ctx       = context.Background()
 		namespace string
 		hooks     *hookServer
-		writes    *atomic.Int32
+		journal   *rig.Journal
 		stop      func()
 	)
 
 	BeforeEach(func() {
-		ns := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "probes-"}}
-		Expect(cluster.Client.Create(ctx, ns)).To(Succeed())
-		namespace, hooks, writes = ns.Name, newHookServer(), &atomic.Int32{}
+		namespace, hooks, journal = rig.NewNamespace(cluster), newHookServer(), &rig.Journal{}
 		hooks.reply("/clock", yes)
-		stop = startManager(namespace, hooks, writes)
+		stop = startManager(namespace, hooks, journal)
 	})
 
 	configure := func(entries ...v1alpha1.Configurations) *v1alpha1.WebhookConfiguration {
@@ -114,7 +112,7 @@ var _ = Describe("The probes reconciler", func() {
 		GinkgoHelper()
 		stop()
 		configure(entries...)
-		stop = startManager(namespace, hooks, writes)
+		stop = startManager(namespace, hooks, journal)
 	}
 	drain := func(s *v1alpha1.GameServer) {
 		s.Spec.Constraints = []v1alpha1.Constraint{{Type: v1alpha1.NotInService, Effective: new(true)}}
@@ -126,14 +124,14 @@ var _ = Describe("The probes reconciler", func() {
 		run("arena")
 		Eventually(conditions).Should(Equal(map[string]string{"PodReady": "True", "ready": "True", "Ready": "True"}))
 		hooks.awaitCalls("arena/ready", 2)
-		Expect(writes.Load()).To(BeEquivalentTo(1))
+		Expect(journal.Writes(namespace)).To(HaveLen(1))
 
 		hooks.reply("/ready", no)
 		Eventually(conditions).Should(HaveKeyWithValue("Ready", "False"))
 		Expect(get("arena").Status.Condition("ready").Message).To(Equal("3 players"))
 		configured(ready, tell, empty)
 		hooks.awaitCalls("arena/ready", 3)
-		Expect(writes.Load()).To(BeEquivalentTo(2))
+		Expect(journal.Writes(namespace)).To(HaveLen(2))
 		Expect(hooks.count("arena/tell") + hooks.count("arena/empty")).To(BeZero())
 	})
 
@@ -149,7 +147,7 @@ var _ = Describe("The probes reconciler", func() {
 		hooks.awaitCalls("arena/ready", 3)
 		hooks.reply("/ready", no)
 		Eventually(conditions).Should(And(Not(HaveKey("ProbeFailure")), HaveKeyWithValue("ready", "False")))
-		Expect(writes.Load()).To(BeEquivalentTo(3))
+		Expect(journal.Writes(namespace)).To(HaveLen(3))
 	})
 
 	It("follows a configuration that appears, changes and goes", func() {
@@ -191,7 +189,7 @@ var _ = Describe("The probes reconciler", func() {
 
 		stop()
 		hooks.reply("/empty", yes)
-		startManager(namespace, hooks, writes)
+		startManager(namespace, hooks, journal)
 		Eventually(get).WithArguments("arena").Should(Satisfy((*v1alpha1.GameServer).IsFinished))
 		Expect(hooks.count("arena/ready")).To(Equal(1))
 

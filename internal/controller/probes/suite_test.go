@@ -9,78 +9,43 @@ import (
 	"net/http/httptest"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/transport"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
-	"sigs.k8s.io/controller-runtime/pkg/config"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/squadron-dev/squadron/internal/controller/probes"
 	"github.com/squadron-dev/squadron/test/localcluster"
+	"github.com/squadron-dev/squadron/test/rig"
 )
 
-var cluster *localcluster.Cluster
+var (
+	cluster   *localcluster.Cluster
+	asManager *rest.Config
+)
 
-func TestProbes(t *testing.T) {
-	RegisterFailHandler(Fail)
-	SetDefaultEventuallyTimeout(time.Minute)
-	SetDefaultEventuallyPollingInterval(50 * time.Millisecond)
-	log.SetLogger(GinkgoLogr)
-	RunSpecs(t, "Probes")
-}
+func TestProbes(t *testing.T) { rig.Run(t, "Probes", 100*time.Millisecond) }
 
-var _ = BeforeSuite(func(ctx context.Context) {
-	var err error
-	cluster, err = localcluster.Start(ctx, localcluster.Options{Nodes: 1})
-	Expect(err).NotTo(HaveOccurred())
-	DeferCleanup(cluster.Stop)
+var _ = BeforeSuite(func() {
+	cluster = rig.StartCluster(localcluster.Options{Nodes: 1})
+	asManager = rig.AddManagerUser(cluster)
 })
 
-// startManager runs the reconciler alone, on one namespace, and counts its attempts to write.
-func startManager(namespace string, hooks *hookServer, writes *atomic.Int32) (stop func()) {
+// startManager runs the reconciler alone, on one namespace.
+func startManager(namespace string, hooks *hookServer, journal *rig.Journal) (stop func()) {
 	GinkgoHelper()
-	restConfig := rest.CopyConfig(cluster.Config)
-	restConfig.WrapTransport = transport.Wrappers(restConfig.WrapTransport, func(next http.RoundTripper) http.RoundTripper {
-		return writeCounter{next, writes}
-	})
-	mgr, err := manager.New(restConfig, manager.Options{
-		Scheme:     cluster.Client.Scheme(),
-		Metrics:    metrics.Options{BindAddress: "0"},
-		Cache:      cache.Options{DefaultNamespaces: map[string]cache.Config{namespace: {}}},
-		Controller: config.Controller{SkipNameValidation: new(true)},
-	})
-	Expect(err).NotTo(HaveOccurred())
-	ctx, cancel := context.WithCancel(context.Background())
-	Expect((&probes.Reconciler{Client: mgr.GetClient(), Dial: hooks.dial}).SetupWithManager(ctx, mgr)).To(Succeed())
-
-	ended := make(chan error, 1)
-	go func() { ended <- mgr.Start(ctx) }()
-	stop = sync.OnceFunc(func() {
-		cancel()
-		Eventually(ended).Should(Receive(Succeed()))
-	})
+	config, options := rest.CopyConfig(asManager), rig.Options().Runtime
+	config.Wrap(journal.Tap)
+	options.Scheme, options.Cache.DefaultNamespaces = cluster.Client.Scheme(), map[string]cache.Config{namespace: {}}
+	mgr := rig.Must(manager.New(config, options))
+	Expect((&probes.Reconciler{Client: mgr.GetClient(), Dial: hooks.dial}).SetupWithManager(context.Background(), mgr)).To(Succeed())
+	stop = rig.Start(mgr)
 	DeferCleanup(stop)
 	return stop
-}
-
-type writeCounter struct {
-	next   http.RoundTripper
-	writes *atomic.Int32
-}
-
-func (c writeCounter) RoundTrip(r *http.Request) (*http.Response, error) {
-	if r.Method != http.MethodGet {
-		c.writes.Add(1)
-	}
-	return c.next.RoundTrip(r)
 }
 
 // hookServer answers for every host. It holds a call to a path for which it has been given no reply.
