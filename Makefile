@@ -34,6 +34,11 @@ demo: build ## Tour a local control plane with simulated nodes. EXIT=1 stops aft
 test: ## Run the unit, simulation and API server tests.
 	$(WITH_ASSETS) go test -timeout 20m ./...
 
+.PHONY: soak
+soak: ## Run the fault suite for long. Takes SEED=1, FAULTS=1000 and ALLOCATIONS=20000.
+	$(WITH_ASSETS) go test -C test/faults -timeout 0 -ginkgo.timeout 24h -ginkgo.label-filter storm \
+		-seed $(or $(SEED),1) -faults $(or $(FAULTS),1000) -allocations $(or $(ALLOCATIONS),20000)
+
 .PHONY: test-alerts
 test-alerts: ## Test the alert rules. Needs Prometheus' promtool.
 	promtool test rules test/alerts/alerts_test.yaml
