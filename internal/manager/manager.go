@@ -72,6 +72,7 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 	if err := checkSidecar(&options.Sidecar); err != nil {
 		return nil, fmt.Errorf("sidecar: %w", err)
 	}
+	openLease := useLease(config, &options.Runtime)
 	if err := checkVersion(config); err != nil {
 		return nil, err
 	}
@@ -85,6 +86,9 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 	}
 	if err := index.Register(ctx, mgr.GetFieldIndexer()); err != nil {
 		return nil, fmt.Errorf("indexing the cache (are the CRDs installed?): %w", err)
+	}
+	if err := openLease(mgr); err != nil {
+		return nil, fmt.Errorf("leader election: %w", err)
 	}
 	meter := metrics.New(mgr.Elected(), options.HostPorts)
 	if options.Runtime.Metrics.BindAddress != "0" {
