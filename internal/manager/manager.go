@@ -90,6 +90,9 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 	if err := openLease(mgr); err != nil {
 		return nil, fmt.Errorf("leader election: %w", err)
 	}
+	if mgr, err = afterCatchingUp(mgr, options.Runtime.Cache.DefaultNamespaces); err != nil {
+		return nil, err
+	}
 	meter := metrics.New(mgr.Elected(), options.HostPorts)
 	if options.Runtime.Metrics.BindAddress != "0" {
 		if err := errors.Join(meter.Follow(ctx, mgr.GetCache()), mgr.Add(meter)); err != nil {
