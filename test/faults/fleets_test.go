@@ -174,9 +174,8 @@ func (f *fleet) isObserved() bool {
 	return seen != nil && rig.Must(resourceversion.CompareResourceVersion(seen.ResourceVersion, marked.ResourceVersion)) >= 0
 }
 
-func (f *fleet) tables() []table {
-	return observer.where(func(t *table) bool { return squadOf(t.server) == f.name })
-}
+func (f *fleet) owns(t *table) bool { return squadOf(t.server) == f.name }
+func (f *fleet) tables() []table    { return observer.where(f.owns) }
 
 // touch is a change that means nothing.
 func touch() client.Patch {

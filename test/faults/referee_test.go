@@ -68,11 +68,10 @@ func (r *referee) report(format string, args ...any) {
 	r.breach(format, args...)
 }
 
-func (r *referee) takeBreaches() (breaches []string) {
+func (r *referee) soFar() []string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	breaches, r.breaches = r.breaches, nil
-	return breaches
+	return slices.Clone(r.breaches)
 }
 
 // ask notes a request, with all its retries, until done is called.
@@ -204,6 +203,13 @@ func (r *referee) where(fits func(*table) bool) (found []table) {
 	}
 	slices.SortFunc(found, func(a, b table) int { return cmp.Compare(a.server.Name, b.server.Name) })
 	return found
+}
+
+func (r *referee) namesOf(fits func(*table) bool) (names []string) {
+	for _, t := range r.where(fits) {
+		names = append(names, t.server.Name)
+	}
+	return names
 }
 
 // about returns what is known of a server now.

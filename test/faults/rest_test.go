@@ -29,8 +29,8 @@ const stillness = 2500 * time.Millisecond
 // expectRest holds once the faults, the callers and the edits have stopped.
 func expectRest(fleets []*fleet) {
 	GinkgoHelper()
-	Eventually(observer.where).WithArguments(func(t *table) bool { return t.match != nil || allocationOf(t.server) != "" }).
-		Should(HaveLen(0), "every match should have had an allocation, and ended it")
+	Eventually(observer.namesOf).WithArguments(func(t *table) bool { return t.match != nil || allocationOf(t.server) != "" }).
+		Should(BeEmpty(), "every match should have had an allocation, and ended it")
 	awaitSettled(fleets...)
 	Eventually(func() []string {
 		takeWrites()
@@ -55,18 +55,12 @@ func expectRest(fleets []*fleet) {
 			}
 		}
 		g.Expect(names(&corev1.PodList{})).To(ConsistOf(servers))
-		g.Expect(names(&corev1.PodList{}, client.HasLabels{v1alpha1.BudgetLabel})).To(ContainElements(notEvictable()))
+		g.Expect(names(&corev1.PodList{}, client.HasLabels{v1alpha1.BudgetLabel})).To(
+			ContainElements(observer.namesOf(func(t *table) bool { return !says(t.server, "Evictable") })))
 		g.Expect(names(&corev1.ServiceList{}, client.HasLabels{v1alpha1.RoleLabel})).To(HaveLen(len(withService)))
 		g.Expect(names(&policyv1.PodDisruptionBudgetList{})).To(HaveLen(2))
 		g.Expect(len(names(&v1alpha1.GameServerSetList{}))).To(BeNumerically("<=", 2*len(fleets)), "each Squad keeps one old set")
 	}).WithPolling(500 * time.Millisecond).Should(Succeed())
-}
-
-func notEvictable() (names []string) {
-	for _, t := range observer.where(func(t *table) bool { return !says(t.server, "Evictable") }) {
-		names = append(names, t.server.Name)
-	}
-	return names
 }
 
 // takeWrites leaves out the leader's lease, and the sweep of the idempotency keys, which comes once a minute.

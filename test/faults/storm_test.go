@@ -36,7 +36,7 @@ var _ = Describe("Two managers in a storm of faults", Label("storm"), func() {
 			storm(i, fleets, set, *wantedFaults*(i+1)/storms, *wantedAllocations*(i+1)/storms)
 			By("coming to rest")
 			expectRest(fleets)
-			Expect(observer.takeBreaches()).To(BeEmpty())
+			Expect(observer.soFar()).To(BeEmpty())
 		}
 
 		By("deleting everything")
@@ -79,7 +79,7 @@ func storm(number int, fleets []*fleet, set *traps, faultCount, allocations int)
 	until := func(done func() bool) {
 		GinkgoHelper()
 		Eventually(func() bool {
-			if breaches := observer.takeBreaches(); len(breaches) > 0 || CurrentSpecReport().Failed() {
+			if breaches := observer.soFar(); len(breaches) > 0 || CurrentSpecReport().Failed() {
 				StopTrying("a promise was broken").Attach("Breaches", breaches).Now()
 			}
 			return done()

@@ -40,6 +40,8 @@ var (
 	matchmaker *caller
 	hooks      *hookServer
 	tally      *counts
+
+	breachesAreMeant bool
 )
 
 func TestFaults(t *testing.T) {
@@ -56,7 +58,7 @@ var _ = BeforeSuite(func() {
 })
 
 var _ = BeforeEach(func() {
-	tally, observer = newCounts(), newReferee()
+	tally, observer, breachesAreMeant = newCounts(), newReferee(), false
 	host.referee.Store(observer)
 	DeferCleanup(cluster.FollowServers("", observer.see))
 	hooks = startHooks()
@@ -70,7 +72,9 @@ var _ = JustAfterEach(func() {
 		state, _ := cluster.Kubectl(ctx, "get", "squadron,pods,nodes", "--all-namespaces", "--output=wide")
 		AddReportEntry("Cluster", state)
 	}
-	Expect(observer.takeBreaches()).To(BeEmpty())
+	if !breachesAreMeant {
+		Expect(observer.soFar()).To(BeEmpty())
+	}
 })
 
 // dice are an actor's own source of chance.

@@ -53,7 +53,7 @@ func startWorkload() []*fleet {
 	return fleets
 }
 
-// newNamespace is emptied when the spec ends, which the referee is not asked about.
+// newNamespace is emptied when the spec ends, after the referee has been heard.
 func newNamespace() string {
 	name := rig.NewNamespace(cluster)
 	DeferCleanup(rig.Empty, cluster, name)
