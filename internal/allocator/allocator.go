@@ -9,13 +9,11 @@ import (
 	"net"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/certwatcher"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/allocator/access"
@@ -24,6 +22,7 @@ import (
 	"github.com/squadron-dev/squadron/internal/allocator/intent"
 	"github.com/squadron-dev/squadron/internal/demand"
 	"github.com/squadron-dev/squadron/internal/index"
+	"github.com/squadron-dev/squadron/internal/kube"
 	"github.com/squadron-dev/squadron/internal/metrics"
 )
 
@@ -48,35 +47,27 @@ type Options struct {
 	MaxWaiting int
 }
 
-// Setup adds the allocator to a manager whose cache has the indexes of package index.
-func Setup(ctx context.Context, mgr ctrl.Manager, options Options, meter *metrics.Metrics) error {
+// Setup adds the allocator to a manager.
+func Setup(ctx context.Context, mgr ctrl.Manager, api kube.API, options Options, meter *metrics.Metrics) error {
 	if options.BindAddress == "" || options.BindAddress == "0" {
 		return nil
 	}
 	if err := options.validate(); err != nil {
 		return err
 	}
-	gate, err := access.NewGate(mgr.GetClient(), options.ClientCAFile, clock.RealClock{})
+	gate, err := access.NewGate(api.Client, options.ClientCAFile, clock.RealClock{})
 	if err != nil {
 		return err
 	}
-	api, err := apiutil.RESTClientForGVK(v1alpha1.SchemeGroupVersion.WithKind(v1alpha1.GameServerKind), false, false,
-		mgr.GetConfig(), serializer.NewCodecFactory(mgr.GetScheme()), mgr.GetHTTPClient())
+	certificate, err := servingCertificate(ctx, api, options)
 	if err != nil {
 		return err
 	}
-	certificate, err := servingCertificate(ctx, mgr, options)
-	if err != nil {
-		return err
-	}
-	intents := &intent.Book{Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Namespace: options.Namespace}
-	publisher := demand.NewPublisher(mgr.GetClient())
+	intents := &intent.Book{Client: api.Client, Live: api.Live, Namespace: options.Namespace}
+	publisher := demand.NewPublisher(api)
 	d := desk.New(desk.Config{
-		Store: desk.NewStore(api, mgr.GetAPIReader(), mgr.GetClient()), Intents: intents, MaxWaiting: options.MaxWaiting, Waiting: publisher.Waiting,
-		Autoscaled: func(squad client.ObjectKey) bool {
-			autoscalers, _ := index.AutoscalersOf(context.WithoutCancel(ctx), mgr.GetClient(), squad) // a filled cache does not fail
-			return len(autoscalers) > 0
-		},
+		Store: desk.NewStore(api), Intents: intents, MaxWaiting: options.MaxWaiting, Waiting: publisher.Waiting,
+		Autoscaled: func(squad client.ObjectKey) bool { return len(api.View.AutoscalersOf(squad)) > 0 },
 	})
 	meter.Waiting = d.Waiters
 	s := &server{
@@ -117,13 +108,13 @@ type certificateSource interface {
 	Start(context.Context) error
 }
 
-func servingCertificate(ctx context.Context, mgr ctrl.Manager, options Options) (certificateSource, error) {
+func servingCertificate(ctx context.Context, api kube.API, options Options) (certificateSource, error) {
 	if options.CertFile != "" {
 		return certwatcher.New(options.CertFile, options.KeyFile)
 	}
 	service := ServiceName + "." + options.Namespace
 	keeper := &certs.Keeper{
-		Client: mgr.GetClient(), Live: mgr.GetAPIReader(), Namespace: options.Namespace,
+		Client: api.Client, Live: api.Live, Namespace: options.Namespace,
 		Names: append([]string{ServiceName, service, service + ".svc", service + ".svc.cluster.local", "localhost", "127.0.0.1", "::1"}, options.Names...),
 	}
 	return keeper, keeper.Load(ctx)

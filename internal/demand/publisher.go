@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
-	"github.com/squadron-dev/squadron/internal/index"
+	"github.com/squadron-dev/squadron/internal/kube"
 )
 
 // +kubebuilder:rbac:groups=carrier.ocgi.dev,resources=squadautoscalers,verbs=get;list;watch
@@ -36,7 +36,7 @@ const (
 
 // A Publisher keeps this replica's counts in the statuses of autoscalers. Add it to the manager.
 type Publisher struct {
-	client client.Client
+	api kube.API
 	// replica is this process's key in a status.
 	replica string
 	queue   workqueue.TypedDelayingInterface[client.ObjectKey]
@@ -54,10 +54,10 @@ type count struct {
 	written, due time.Time
 }
 
-// NewPublisher returns a Publisher. The client must read from a cache that has the indexes of package index.
-func NewPublisher(c client.Client) *Publisher {
+// NewPublisher returns a Publisher.
+func NewPublisher(api kube.API) *Publisher {
 	return &Publisher{
-		client: c, replica: rand.String(10),
+		api: api, replica: rand.String(10),
 		queue: workqueue.NewTypedDelayingQueue[client.ObjectKey](), squads: map[client.ObjectKey]*count{},
 	}
 }
@@ -148,9 +148,9 @@ func (p *Publisher) publish(ctx context.Context, squad client.ObjectKey) {
 func (p *Publisher) write(ctx context.Context, squad client.ObjectKey, callers int32) (bool, error) {
 	ctx, cancel := context.WithTimeout(ctx, renewal)
 	defer cancel()
-	autoscalers, err := index.AutoscalersOf(ctx, p.client, squad)
-	if err != nil || len(autoscalers) == 0 {
-		return false, err
+	autoscalers := p.api.View.AutoscalersOf(squad)
+	if len(autoscalers) == 0 {
+		return false, nil
 	}
 	var patch struct {
 		Status struct {
@@ -166,6 +166,6 @@ func (p *Publisher) write(ctx context.Context, squad client.ObjectKey, callers i
 		return false, err
 	}
 	target := &v1alpha1.SquadAutoscaler{ObjectMeta: metav1.ObjectMeta{Namespace: squad.Namespace, Name: autoscalers[0].Name}}
-	err = p.client.Status().Patch(ctx, target, client.RawPatch(types.MergePatchType, body))
+	err = p.api.Client.Status().Patch(ctx, target, client.RawPatch(types.MergePatchType, body))
 	return err == nil, client.IgnoreNotFound(err)
 }

@@ -11,21 +11,15 @@ import (
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 )
 
-func squadOfAutoscaler(object client.Object) []string {
-	return []string{object.(*v1alpha1.SquadAutoscaler).Spec.SquadName}
-}
-
 // AutoscaledSquad maps an autoscaler's event to its Squad.
 func AutoscaledSquad(_ context.Context, autoscaler client.Object) []reconcile.Request {
-	return []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: autoscaler.GetNamespace(), Name: squadOfAutoscaler(autoscaler)[0]}}}
+	return []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: autoscaler.GetNamespace(), Name: autoscaler.(*v1alpha1.SquadAutoscaler).Spec.SquadName}}}
 }
 
 // AutoscalersOf returns the autoscalers that name a Squad and are not being deleted. The first is in
 // charge: the one that has been deciding, else the oldest.
-func AutoscalersOf(ctx context.Context, cache client.Reader, squad client.ObjectKey) ([]*v1alpha1.SquadAutoscaler, error) {
-	var list v1alpha1.SquadAutoscalerList
-	err := lookUp(ctx, cache, &list, squad.Namespace, bySquad, squad.Name)
-	all := slices.DeleteFunc(pointers(list.Items), func(a *v1alpha1.SquadAutoscaler) bool { return a.DeletionTimestamp != nil })
+func (v *View) AutoscalersOf(squad client.ObjectKey) []*v1alpha1.SquadAutoscaler {
+	all := slices.DeleteFunc(v.Autoscalers.by(bySquad, squad.String()), func(a *v1alpha1.SquadAutoscaler) bool { return a.DeletionTimestamp != nil })
 	rank := func(a *v1alpha1.SquadAutoscaler) int {
 		if a.Status.DesiredReplicas != nil {
 			return 0
@@ -35,5 +29,5 @@ func AutoscalersOf(ctx context.Context, cache client.Reader, squad client.Object
 	slices.SortFunc(all, func(a, b *v1alpha1.SquadAutoscaler) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
 	})
-	return all, err
+	return all
 }

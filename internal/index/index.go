@@ -1,14 +1,17 @@
-// Package index holds the cache's indexes, and the lookups that they serve. A lookup shares memory with
-// the cache, so its results must not be changed.
+// Package index looks objects up in the manager's cache. It hands out the cache's own objects, which must
+// not be changed. The cache's client would copy each, and a set is read whole on every pass.
 package index
 
 import (
 	"context"
-	"errors"
-	"strconv"
+	"fmt"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	toolscache "k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
@@ -18,86 +21,86 @@ const (
 	byController = "controller"
 	byNode       = "node"
 	bySquad      = "squad"
-	byEviction   = "eviction"
 )
 
-// Register adds the indexes. That also starts their informers on a standby manager.
-func Register(ctx context.Context, indexer client.FieldIndexer) error {
-	controller := func(object client.Object) []string {
-		if ref := metav1.GetControllerOfNoCopy(object); ref != nil {
-			return []string{string(ref.UID)}
+// A View is the cache's objects of the kinds that are read most. The manager fills it before it starts
+// any reconciler.
+type View struct {
+	Squads      Store[*v1alpha1.Squad]
+	Autoscalers Store[*v1alpha1.SquadAutoscaler]
+	Sets        Store[*v1alpha1.GameServerSet]
+	Servers     Store[*v1alpha1.GameServer]
+	Pods        Store[*corev1.Pod]
+	Nodes       Store[*corev1.Node]
+}
+
+type store interface {
+	kind() client.Object
+	adopt(runtime.Object, toolscache.SharedIndexInformer)
+}
+
+func (v *View) stores() []store {
+	return []store{&v.Squads, &v.Autoscalers, &v.Sets, &v.Servers, &v.Pods, &v.Nodes}
+}
+
+// NewView returns a view of the cache that will be made with these options, which must have NewInformer.
+func NewView(options *cache.Options) *View {
+	v := &View{}
+	v.Autoscalers.index(bySquad, func(a *v1alpha1.SquadAutoscaler) string { return within(a, a.Spec.SquadName) })
+	v.Sets.index(byController, controllerOf[*v1alpha1.GameServerSet])
+	v.Servers.index(byController, controllerOf[*v1alpha1.GameServer])
+	v.Servers.index(byNode, func(s *v1alpha1.GameServer) string { return s.Status.NodeName })
+	v.Pods.index(bySquad, func(p *corev1.Pod) string { return within(p, p.Labels[v1alpha1.SquadLabel]) })
+	v.Pods.index(byNode, func(p *corev1.Pod) string { return p.Spec.NodeName })
+
+	newInformer := options.NewInformer
+	options.NewInformer = func(source toolscache.ListerWatcher, kind runtime.Object, resync time.Duration, indexes toolscache.Indexers) toolscache.SharedIndexInformer {
+		informer := newInformer(source, kind, resync, indexes)
+		for _, s := range v.stores() {
+			s.adopt(kind, informer)
 		}
-		return nil
+		return informer
 	}
-	return errors.Join(
-		indexer.IndexField(ctx, &v1alpha1.SquadAutoscaler{}, bySquad, squadOfAutoscaler),
-		indexer.IndexField(ctx, &v1alpha1.GameServerSet{}, byController, controller),
-		indexer.IndexField(ctx, &v1alpha1.GameServer{}, byController, controller),
-		indexer.IndexField(ctx, &v1alpha1.GameServer{}, byNode, func(object client.Object) []string {
-			return []string{object.(*v1alpha1.GameServer).Status.NodeName}
-		}),
-		indexer.IndexField(ctx, &v1alpha1.GameServer{}, byEviction, func(object client.Object) []string {
-			return []string{strconv.FormatBool(object.(*v1alpha1.GameServer).Spec.BlocksEviction())}
-		}),
-		indexer.IndexField(ctx, &corev1.Pod{}, byNode, func(object client.Object) []string {
-			return []string{object.(*corev1.Pod).Spec.NodeName}
-		}),
-		indexer.IndexField(ctx, &corev1.Pod{}, bySquad, func(object client.Object) []string {
-			return []string{object.GetLabels()[v1alpha1.SquadLabel]}
-		}),
-	)
+	return v
+}
+
+// Watch has the cache hold the view's kinds, on a standby manager too.
+func (v *View) Watch(ctx context.Context, informers cache.Informers) error {
+	for _, s := range v.stores() {
+		if _, err := informers.GetInformer(ctx, s.kind()); err != nil {
+			return fmt.Errorf("watching %T: %w", s.kind(), err)
+		}
+	}
+	return nil
 }
 
 // SetsOf returns a Squad's sets.
-func SetsOf(ctx context.Context, cache client.Reader, squad *v1alpha1.Squad) ([]*v1alpha1.GameServerSet, error) {
-	var list v1alpha1.GameServerSetList
-	err := lookUp(ctx, cache, &list, squad.Namespace, byController, string(squad.UID))
-	return pointers(list.Items), err
+func (v *View) SetsOf(squad metav1.Object) []*v1alpha1.GameServerSet {
+	return v.Sets.by(byController, within(squad, string(squad.GetUID())))
 }
 
 // ServersOf returns a set's servers.
-func ServersOf(ctx context.Context, cache client.Reader, set *v1alpha1.GameServerSet) ([]*v1alpha1.GameServer, error) {
-	var list v1alpha1.GameServerList
-	err := lookUp(ctx, cache, &list, set.Namespace, byController, string(set.UID))
-	return pointers(list.Items), err
+func (v *View) ServersOf(set *v1alpha1.GameServerSet) []*v1alpha1.GameServer {
+	return v.Servers.by(byController, within(set, string(set.UID)))
 }
 
 // ServersOn returns the servers, of all namespaces, on a node.
-func ServersOn(ctx context.Context, cache client.Reader, node string) ([]*v1alpha1.GameServer, error) {
-	var list v1alpha1.GameServerList
-	err := lookUp(ctx, cache, &list, metav1.NamespaceAll, byNode, node)
-	return pointers(list.Items), err
-}
+func (v *View) ServersOn(node string) []*v1alpha1.GameServer { return v.Servers.by(byNode, node) }
 
 // PodsOf returns a Squad's Pods, those that are terminating included.
-func PodsOf(ctx context.Context, cache client.Reader, squad *v1alpha1.Squad) ([]*corev1.Pod, error) {
-	var list corev1.PodList
-	err := lookUp(ctx, cache, &list, squad.Namespace, bySquad, squad.Name)
-	return pointers(list.Items), err
+func (v *View) PodsOf(squad *v1alpha1.Squad) []*corev1.Pod {
+	return v.Pods.by(bySquad, within(squad, squad.Name))
 }
 
 // PodsOn returns the servers' Pods, of all namespaces, on a node.
-func PodsOn(ctx context.Context, cache client.Reader, node string) ([]*corev1.Pod, error) {
-	var list corev1.PodList
-	err := lookUp(ctx, cache, &list, metav1.NamespaceAll, byNode, node)
-	return pointers(list.Items), err
-}
+func (v *View) PodsOn(node string) []*corev1.Pod { return v.Pods.by(byNode, node) }
 
-// AnyBlocksEviction reports whether a namespace has a server that needs the disruption budget.
-func AnyBlocksEviction(ctx context.Context, cache client.Reader, namespace string) (bool, error) {
-	var list v1alpha1.GameServerList
-	err := cache.List(ctx, &list, client.InNamespace(namespace), client.MatchingFields{byEviction: "true"}, client.Limit(1), client.UnsafeDisableDeepCopy)
-	return len(list.Items) > 0, err
-}
-
-func lookUp(ctx context.Context, cache client.Reader, list client.ObjectList, namespace, index, value string) error {
-	return cache.List(ctx, list, client.InNamespace(namespace), client.MatchingFields{index: value}, client.UnsafeDisableDeepCopy)
-}
-
-func pointers[T any](items []T) []*T {
-	each := make([]*T, len(items))
-	for i := range items {
-		each[i] = &items[i]
+// controllerOf includes the namespace, since anyone can name the UID of another tenant's object as an owner.
+func controllerOf[T client.Object](object T) string {
+	if ref := metav1.GetControllerOfNoCopy(object); ref != nil {
+		return within(object, string(ref.UID))
 	}
-	return each
+	return ""
 }
+
+func within(object metav1.Object, name string) string { return object.GetNamespace() + "/" + name }

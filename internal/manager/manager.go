@@ -25,7 +25,7 @@ import (
 	"github.com/squadron-dev/squadron/internal/controller/rights"
 	"github.com/squadron-dev/squadron/internal/controller/squad"
 	"github.com/squadron-dev/squadron/internal/controller/sweeper"
-	"github.com/squadron-dev/squadron/internal/index"
+	"github.com/squadron-dev/squadron/internal/kube"
 	"github.com/squadron-dev/squadron/internal/metrics"
 	"github.com/squadron-dev/squadron/internal/pod"
 	"github.com/squadron-dev/squadron/internal/ports"
@@ -79,12 +79,9 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 	if err != nil {
 		return nil, fmt.Errorf("namespaces to watch: %w", err)
 	}
-	mgr, err := ctrl.NewManager(config, options.Runtime)
+	mgr, api, err := kube.NewManager(ctx, config, options.Runtime)
 	if err != nil {
-		return nil, fmt.Errorf("connecting to the cluster (are the CRDs installed?): %w", err)
-	}
-	if err := index.Register(ctx, mgr.GetFieldIndexer()); err != nil {
-		return nil, fmt.Errorf("indexing the cache (are the CRDs installed?): %w", err)
+		return nil, err
 	}
 	meter := metrics.New(mgr.Elected(), options.HostPorts)
 	if options.Runtime.Metrics.BindAddress != "0" {
@@ -92,23 +89,22 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 			return nil, fmt.Errorf("metrics: %w", err)
 		}
 	}
-	if err := allocator.Setup(ctx, mgr, options.Allocator, meter); err != nil {
+	if err := allocator.Setup(ctx, mgr, api, options.Allocator, meter); err != nil {
 		return nil, fmt.Errorf("allocator: %w", err)
 	}
 
-	cached, live := mgr.GetClient(), mgr.GetAPIReader()
-	fixtures := fixture.NewKeeper(cached)
+	fixtures := fixture.NewKeeper(api)
 	return mgr, errors.Join(
-		(&squad.Reconciler{Client: cached, Live: live, Events: mgr.GetEventRecorder("squadron")}).SetupWithManager(mgr),
-		(&gameserverset.Reconciler{Client: cached, Live: live}).SetupWithManager(mgr),
-		(&gameserver.Reconciler{Client: cached, Live: live, Ports: pool, Sidecar: options.Sidecar, Fixtures: fixtures}).SetupWithManager(ctx, mgr),
+		(&squad.Reconciler{API: api, Events: mgr.GetEventRecorder("squadron")}).SetupWithManager(mgr),
+		(&gameserverset.Reconciler{API: api}).SetupWithManager(mgr),
+		(&gameserver.Reconciler{API: api, Ports: pool, Sidecar: options.Sidecar, Fixtures: fixtures}).SetupWithManager(mgr),
 		fixtures.SetupWithManager(mgr),
-		(&rights.Reconciler{Client: cached}).SetupWithManager(mgr),
-		(&node.Reconciler{Client: cached, Live: live}).SetupWithManager(mgr),
-		(&matchdata.Reconciler{Client: cached}).SetupWithManager(mgr),
-		(&sweeper.Reconciler{Client: cached, Live: live}).SetupWithManager(mgr),
-		(&probes.Reconciler{Client: cached, Dial: options.Dial, Called: meter.Probed}).SetupWithManager(ctx, mgr),
-		(&autoscaler.Reconciler{Client: cached, Dial: options.Dial}).SetupWithManager(mgr),
+		(&rights.Reconciler{API: api}).SetupWithManager(mgr),
+		(&node.Reconciler{API: api}).SetupWithManager(mgr),
+		(&matchdata.Reconciler{API: api}).SetupWithManager(mgr),
+		(&sweeper.Reconciler{API: api}).SetupWithManager(mgr),
+		(&probes.Reconciler{API: api, Dial: options.Dial, Called: meter.Probed}).SetupWithManager(mgr),
+		(&autoscaler.Reconciler{API: api, Dial: options.Dial}).SetupWithManager(mgr),
 		mgr.Add(leftOut),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("cache", func(request *http.Request) error {

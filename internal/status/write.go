@@ -1,22 +1,12 @@
-// Package status writes and words the statuses that the reconcilers report.
+// Package status words the statuses that the reconcilers report.
 package status
 
 import (
-	"context"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/inherit"
 )
-
-// WriteServer stores a server's status, unless the server has changed since it was read. The API
-// server ignores the rest of a status write, so leaving it out spares both sides its encoding.
-func WriteServer(ctx context.Context, c client.Client, server *v1alpha1.GameServer) error {
-	body := &v1alpha1.GameServer{ObjectMeta: Identity(server), Status: server.Status}
-	return c.Status().Update(ctx, body)
-}
 
 // Identity is the metadata for a status write that is conditional on this very version of an object.
 //

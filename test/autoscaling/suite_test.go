@@ -13,6 +13,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/squadron-dev/squadron/internal/demand"
+	"github.com/squadron-dev/squadron/internal/kube"
 	"github.com/squadron-dev/squadron/test/localcluster"
 	"github.com/squadron-dev/squadron/test/rig"
 )
@@ -41,6 +42,7 @@ var _ = BeforeSuite(func() {
 	asManager.Wrap(journal.Tap)
 	startManager()
 	DeferCleanup(func() { stopManager() })
+	startAllocators()
 })
 
 func startManager() {
@@ -49,12 +51,20 @@ func startManager() {
 	options.Dial = func(ctx context.Context, network, _ string) (net.Conn, error) {
 		return (&net.Dialer{}).DialContext(ctx, network, webhookServer.Listener.Addr().String())
 	}
-	mgr := rig.NewManager(asManager, options)
+	stopManager = rig.Start(rig.NewManager(asManager, options))
+}
+
+// startAllocators stands for the allocators of other managers.
+func startAllocators() {
+	options := rig.Options().Runtime
+	options.Scheme = cluster.Client.Scheme()
+	mgr, api, err := kube.NewManager(context.Background(), asManager, options)
+	Expect(err).NotTo(HaveOccurred())
 	for i := range allocators {
-		allocators[i] = demand.NewPublisher(mgr.GetClient())
+		allocators[i] = demand.NewPublisher(api)
 		Expect(mgr.Add(allocators[i])).To(Succeed())
 	}
-	stopManager = rig.Start(mgr)
+	DeferCleanup(rig.Start(mgr))
 }
 
 func kubectl(args ...string) string {

@@ -20,7 +20,6 @@ import (
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/manager"
-	"github.com/squadron-dev/squadron/internal/status"
 	"github.com/squadron-dev/squadron/test/localcluster"
 )
 
@@ -139,7 +138,7 @@ func BenchmarkAutoscaler(b *testing.B) {
 			r.Expect(r.Client.Get(r.ctx, client.ObjectKeyFromObject(&listed), &server)).To(Succeed())
 			were := r.squad().Spec.Replicas
 			server.Status.Allocation = &v1alpha1.Allocation{State: v1alpha1.Allocated, ID: "match", Time: metav1.NowMicro()}
-			r.Expect(status.WriteServer(r.ctx, r.Client, &server)).To(Succeed())
+			r.Expect(r.Client.Status().Update(r.ctx, &server)).To(Succeed())
 			allocated := time.Now()
 			r.Eventually(r.squad).WithPolling(5 * time.Millisecond).Should(HaveField("Spec.Replicas", were+1))
 			took = append(took, time.Since(allocated))

@@ -98,7 +98,7 @@ func (d *Desk) recall(t *ticket) (server *v1alpha1.GameServer, err error) {
 func (s *Store) rejoin(ctx context.Context, server *v1alpha1.GameServer) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	err := budget.Rejoin(ctx, s.pods, keyOf(server))
+	err := budget.Rejoin(ctx, s.Client, keyOf(server))
 	if err != nil && !errors.Is(err, budget.ErrEvicted) {
 		return fmt.Errorf("%w: putting the Pod back under the disruption budget: %w", ErrRefused, err)
 	}

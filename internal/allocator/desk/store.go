@@ -2,7 +2,6 @@ package desk
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,14 +11,13 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/allocator/request"
 	"github.com/squadron-dev/squadron/internal/inflight"
-	"github.com/squadron-dev/squadron/internal/status"
+	"github.com/squadron-dev/squadron/internal/kube"
 )
 
 // +kubebuilder:rbac:groups=carrier.ocgi.dev,resources=gameservers,verbs=get;list;watch
@@ -32,16 +30,14 @@ var errGone = errors.New("the server is gone")
 
 // Store is the desk's way to the API server.
 type Store struct {
-	api  rest.Interface
-	live client.Reader
-	pods client.Client
+	kube.API
 	// secondLooks keeps a flood of refusals from reaching the API server.
 	secondLooks *rate.Limiter
 }
 
-// NewStore takes a client of Squadron's API group, a reader that has no cache, and a client that patches Pods.
-func NewStore(api rest.Interface, live client.Reader, pods client.Client) *Store {
-	return &Store{api: api, live: live, pods: pods, secondLooks: rate.NewLimiter(10, 50)}
+// NewStore returns a store.
+func NewStore(api kube.API) *Store {
+	return &Store{API: api, secondLooks: rate.NewLimiter(10, 50)}
 }
 
 // write stores a server's status, unless the server has changed. It goes on until it knows whether
@@ -76,42 +72,17 @@ func (s *Store) write(ctx context.Context, next *v1alpha1.GameServer) (latest *v
 	return nil, false, ctx.Err()
 }
 
-// put is status.WriteServer made cheaper: it sends no spec at all, and asks for the metadata alone.
-func (s *Store) put(ctx context.Context, next *v1alpha1.GameServer) (*v1alpha1.GameServer, error) {
-	body, err := json.Marshal(struct {
-		metav1.TypeMeta
-		Metadata metav1.ObjectMeta          `json:"metadata"`
-		Status   *v1alpha1.GameServerStatus `json:"status"`
-	}{metav1.TypeMeta{APIVersion: v1alpha1.SchemeGroupVersion.String(), Kind: v1alpha1.GameServerKind}, status.Identity(next), &next.Status})
-	if err != nil {
-		return nil, err
-	}
-	// The library's own retries would hide that a first try may have landed.
-	result := s.api.Put().Namespace(next.Namespace).Resource("gameservers").Name(next.Name).SubResource("status").
-		Param("fieldValidation", metav1.FieldValidationIgnore).
-		SetHeader("Content-Type", "application/json").
-		SetHeader("Accept", "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1").
-		Body(body).Timeout(callTimeout).MaxRetries(0).Do(ctx)
-	if err := result.Error(); err != nil {
-		return nil, err
-	}
-	var reply struct {
-		Metadata struct{ ResourceVersion string }
-	}
-	text, _ := result.Raw()
-	if err := json.Unmarshal(text, &reply); err != nil {
-		return nil, err
-	}
+func (s *Store) put(ctx context.Context, next *v1alpha1.GameServer) (_ *v1alpha1.GameServer, err error) {
 	written := *next
-	written.ResourceVersion = reply.Metadata.ResourceVersion
-	return &written, nil
+	written.ResourceVersion, err = s.Writer.StatusOnce(ctx, next, callTimeout)
+	return &written, err
 }
 
 func (s *Store) get(ctx context.Context, server *v1alpha1.GameServer) (*v1alpha1.GameServer, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	latest := &v1alpha1.GameServer{}
-	return latest, s.live.Get(ctx, keyOf(server), latest)
+	return latest, s.Live.Get(ctx, keyOf(server), latest)
 }
 
 // untaken looks past the cache, which may not know yet of a server that has become available.
@@ -128,7 +99,7 @@ func (s *Store) untaken(ctx context.Context, r *request.Request) (servers []*v1a
 			wanted[label.Key] = label.Value
 		}
 		var list v1alpha1.GameServerList
-		err := s.live.List(ctx, &list, client.InNamespace(r.Namespace), client.MatchingLabels(wanted), client.Limit(enough),
+		err := s.Live.List(ctx, &list, client.InNamespace(r.Namespace), client.MatchingLabels(wanted), client.Limit(enough),
 			client.MatchingFields{"status.state": string(v1alpha1.GameServerRunning), "status.allocation.state": ""},
 			// The API server answers this from memory at once, and unlike with version 0 keeps to the limit.
 			&client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "1", ResourceVersionMatch: metav1.ResourceVersionMatchNotOlderThan}})

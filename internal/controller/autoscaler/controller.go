@@ -4,7 +4,6 @@ package autoscaler
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 	"time"
 
@@ -14,8 +13,8 @@ import (
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/due"
-	"github.com/squadron-dev/squadron/internal/index"
 	"github.com/squadron-dev/squadron/internal/inflight"
+	"github.com/squadron-dev/squadron/internal/kube"
 	"github.com/squadron-dev/squadron/internal/probe"
 )
 
@@ -26,7 +25,7 @@ import (
 // Reconciler reconciles SquadAutoscalers. Its requests name Squads, so that one pass sees all the
 // autoscalers that claim one.
 type Reconciler struct {
-	Client client.Client
+	kube.API
 	// Dial, if set, takes the place of the network for webhooks.
 	Dial probe.DialFunc
 
@@ -58,20 +57,15 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if settled, err := r.writes.Settled(ctx, key); !settled {
 		return inflight.Wait(err)
 	}
-	autoscalers, err := index.AutoscalersOf(ctx, r.Client, key)
-	if err != nil {
-		return reconcile.Result{}, fmt.Errorf("listing autoscalers: %w", err)
-	}
+	autoscalers := r.View.AutoscalersOf(key)
 	book := r.notebookFor(key, autoscalers)
 	if len(autoscalers) == 0 {
 		return reconcile.Result{}, nil
 	}
-	seen, err := r.observe(ctx, key)
-	if err != nil {
-		return reconcile.Result{}, err
-	}
+	seen := r.observe(key)
 
 	var next time.Duration
+	var err error
 	for _, autoscaler := range autoscalers {
 		n := book[autoscaler.UID]
 		seen.autoscaler, seen.last, seen.memory = autoscaler, n.last.status, n.last.memory
@@ -88,17 +82,12 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	return reconcile.Result{RequeueAfter: max(next-time.Since(seen.now), time.Millisecond)}, nil
 }
 
-func (r *Reconciler) observe(ctx context.Context, key client.ObjectKey) (observation, error) {
-	seen, squad := observation{now: time.Now()}, &v1alpha1.Squad{}
-	if err := r.Client.Get(ctx, key, squad, client.UnsafeDisableDeepCopy); err != nil {
-		return seen, client.IgnoreNotFound(err)
+func (r *Reconciler) observe(key client.ObjectKey) observation {
+	seen := observation{now: time.Now(), squad: r.View.Squads.Get(key)}
+	if seen.squad != nil {
+		seen.load = r.census.of(r.View.SetsOf(seen.squad))
 	}
-	sets, err := index.SetsOf(ctx, r.Client, squad)
-	if err != nil {
-		return seen, fmt.Errorf("listing sets: %w", err)
-	}
-	seen.squad, seen.load = squad, r.census.of(sets)
-	return seen, nil
+	return seen
 }
 
 // notebookFor starts notes on the autoscalers that are new, and ends those on the ones that are gone.

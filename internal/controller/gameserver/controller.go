@@ -26,8 +26,8 @@ import (
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/controller/fixture"
-	"github.com/squadron-dev/squadron/internal/index"
 	"github.com/squadron-dev/squadron/internal/inflight"
+	"github.com/squadron-dev/squadron/internal/kube"
 	"github.com/squadron-dev/squadron/internal/pod"
 	"github.com/squadron-dev/squadron/internal/ports"
 	"github.com/squadron-dev/squadron/internal/status"
@@ -41,22 +41,19 @@ import (
 
 // Reconciler reconciles GameServers.
 type Reconciler struct {
-	Client client.Client
-	// Live reads past the cache.
-	Live  client.Reader
+	kube.API
 	Ports *ports.Pool
 	// Sidecar is injected into new Pods, once Fixtures has given their namespace its account.
 	Sidecar  pod.Sidecar
 	Fixtures *fixture.Keeper
 
 	writes    inflight.Ledger
-	seedPorts func() error
+	seedPorts sync.Once
 }
 
 // SetupWithManager starts the reconciler with the manager.
-func (r *Reconciler) SetupWithManager(ctx context.Context, mgr ctrl.Manager) error {
+func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 	r.writes.Cache = r.Client
-	r.seedPorts = sync.OnceValue(func() error { return r.holdPortsInUse(ctx) })
 	addressChanged := predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
 		return addressOf(e.ObjectOld.(*corev1.Node)) != addressOf(e.ObjectNew.(*corev1.Node))
 	}}
@@ -72,9 +69,7 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, mgr ctrl.Manager) err
 
 // Reconcile keeps one server and its Pod in step.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	if err := r.seedPorts(); err != nil {
-		return reconcile.Result{}, err
-	}
+	r.seedPorts.Do(r.holdPortsInUse)
 	if settled, err := r.writes.Settled(ctx, request.NamespacedName); !settled {
 		return inflight.Wait(err)
 	}
@@ -137,7 +132,7 @@ func (r *Reconciler) createPod(ctx context.Context, server *v1alpha1.GameServer)
 	if err != nil {
 		return err
 	}
-	err = r.writes.Write(key, p, func() error { return r.Client.Create(ctx, p) })
+	err = r.writes.Write(key, p, func() error { return r.Writer.CreatePod(ctx, p) })
 	if inflight.Refused(err) {
 		r.Ports.Hold(key, nil)
 	}
@@ -166,7 +161,7 @@ func (r *Reconciler) report(ctx context.Context, before, after *v1alpha1.GameSer
 	if equality.Semantic.DeepEqual(before.Status, after.Status) {
 		return nil
 	}
-	err := r.writes.Write(client.ObjectKeyFromObject(after), after, func() error { return status.WriteServer(ctx, r.Client, after) })
+	err := r.writes.Write(client.ObjectKeyFromObject(after), after, func() error { return r.Writer.Status(ctx, after) })
 	if inflight.IgnoreStale(err) != nil {
 		return fmt.Errorf("writing status: %w", err)
 	}
@@ -174,23 +169,14 @@ func (r *Reconciler) report(ctx context.Context, before, after *v1alpha1.GameSer
 }
 
 // holdPortsInUse fills the pool before it hands out its first port.
-func (r *Reconciler) holdPortsInUse(ctx context.Context) error {
-	var pods corev1.PodList
-	if err := r.Client.List(ctx, &pods, client.UnsafeDisableDeepCopy); err != nil {
-		return fmt.Errorf("listing the ports in use: %w", err)
+func (r *Reconciler) holdPortsInUse() {
+	for _, p := range r.View.Pods.All() {
+		r.Ports.Hold(client.ObjectKeyFromObject(p), pod.Mappings(p))
 	}
-	for i := range pods.Items {
-		r.Ports.Hold(client.ObjectKeyFromObject(&pods.Items[i]), pod.Mappings(&pods.Items[i]))
-	}
-	return nil
 }
 
-func (r *Reconciler) serversOn(ctx context.Context, node client.Object) (requests []reconcile.Request) {
-	pods, err := index.PodsOn(ctx, r.Client, node.GetName())
-	if err != nil {
-		ctrl.LoggerFrom(ctx).Error(err, "Cannot list a node's servers", "node", node.GetName())
-	}
-	for _, p := range pods {
+func (r *Reconciler) serversOn(_ context.Context, node client.Object) (requests []reconcile.Request) {
+	for _, p := range r.View.PodsOn(node.GetName()) {
 		requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(p)})
 	}
 	return requests

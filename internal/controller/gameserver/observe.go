@@ -16,17 +16,11 @@ import (
 )
 
 // observe returns an observation without a Server if there is none.
-func (r *Reconciler) observe(ctx context.Context, key client.ObjectKey) (Observation, error) {
-	seen := Observation{Now: time.Now()}
+func (r *Reconciler) observe(ctx context.Context, key client.ObjectKey) (seen Observation, err error) {
+	seen.Now = time.Now()
 	// The server is read first: a Pod older than the server's status would look like a restart.
-	server, err := find[v1alpha1.GameServer](ctx, r.Client, key)
-	if err != nil {
-		return seen, err
-	}
-	found, err := find[corev1.Pod](ctx, r.Client, key)
-	if err != nil {
-		return seen, err
-	}
+	server := r.View.Servers.Get(key)
+	found := r.View.Pods.Get(key)
 	if server != nil && server.IsLive() && doubtful(server, found) {
 		if found, err = find[corev1.Pod](ctx, r.Live, key); err != nil {
 			return seen, err
@@ -53,8 +47,8 @@ func (r *Reconciler) observe(ctx context.Context, key client.ObjectKey) (Observa
 	if found.Spec.NodeName == "" {
 		return seen, nil
 	}
-	node, err := find[corev1.Node](ctx, r.Client, client.ObjectKey{Name: found.Spec.NodeName})
-	if node == nil && err == nil && server.IsLive() {
+	node := r.View.Nodes.Get(client.ObjectKey{Name: found.Spec.NodeName})
+	if node == nil && server.IsLive() {
 		node, err = find[corev1.Node](ctx, r.Live, client.ObjectKey{Name: found.Spec.NodeName})
 		seen.NodeDeleted = node == nil
 	}

@@ -36,20 +36,17 @@ func (r *Reconciler) act(ctx context.Context, seen Observation, steps Steps, not
 			})
 		}
 	}
-	patch := func(before, after *v1alpha1.GameServer) error {
-		return r.Client.Patch(ctx, after.DeepCopy(), inflight.From(before))
-	}
 	each(steps.Delete, "deleting", func(server *v1alpha1.GameServer) error {
 		return r.Client.Delete(ctx, server, inflight.Unchanged(server))
 	})
 	each(steps.Drain, "draining", func(server *v1alpha1.GameServer) error {
-		return patch(server, Drained(server, seen.Set, seen.Now))
+		return r.Writer.PatchServer(ctx, server, Drained(server, seen.Set, seen.Now))
 	})
 	each(steps.Evacuate, "evacuating", func(server *v1alpha1.GameServer) error {
-		return patch(server, Evacuated(server, seen.Now))
+		return r.Writer.PatchServer(ctx, server, Evacuated(server, seen.Now))
 	})
 	each(steps.Move, "moving", func(server *v1alpha1.GameServer) error {
-		return patch(server, Moved(server, seen.Set, seen.Successor))
+		return r.Writer.PatchServer(ctx, server, Moved(server, seen.Set, seen.Successor))
 	})
 	return errors.Join(r.create(ctx, seen, steps.Create, notes), group.Wait())
 }
@@ -76,8 +73,8 @@ func (r *Reconciler) create(ctx context.Context, seen Observation, count int, no
 			break
 		}
 		group.Go(func() error {
-			server := NewServer(seen.Set, name).DeepCopy()
-			err := r.writes.Write(client.ObjectKeyFromObject(seen.Set), server, func() error { return r.Client.Create(ctx, server) })
+			server := NewServer(seen.Set, name)
+			err := r.writes.Write(client.ObjectKeyFromObject(seen.Set), server, func() error { return r.Writer.CreateServer(ctx, server) })
 			if inflight.IgnoreStale(err) == nil {
 				return nil
 			}

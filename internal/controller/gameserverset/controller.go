@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -18,6 +17,7 @@ import (
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/due"
 	"github.com/squadron-dev/squadron/internal/inflight"
+	"github.com/squadron-dev/squadron/internal/kube"
 	"github.com/squadron-dev/squadron/internal/status"
 	"github.com/squadron-dev/squadron/internal/wake"
 )
@@ -28,9 +28,7 @@ import (
 
 // Reconciler reconciles GameServerSets.
 type Reconciler struct {
-	Client client.Client
-	// Live reads past the cache.
-	Live client.Reader
+	kube.API
 
 	writes inflight.Ledger
 	notes  sync.Map // of *notes, by the set's key
@@ -60,17 +58,12 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if settled, err := r.writes.Settled(ctx, key); !settled {
 		return inflight.Wait(err)
 	}
-	set := &v1alpha1.GameServerSet{}
-	if err := r.Client.Get(ctx, key, set, client.UnsafeDisableDeepCopy); err != nil {
-		if apierrors.IsNotFound(err) {
-			r.notes.Delete(key)
-		}
-		return reconcile.Result{}, client.IgnoreNotFound(err)
+	set := r.View.Sets.Get(key)
+	if set == nil {
+		r.notes.Delete(key)
+		return reconcile.Result{}, nil
 	}
-	seen, err := r.observe(ctx, set)
-	if err != nil {
-		return reconcile.Result{}, err
-	}
+	seen := r.observe(set)
 	stored, _ := r.notes.LoadOrStore(key, &notes{})
 	notes := stored.(*notes)
 

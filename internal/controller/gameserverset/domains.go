@@ -1,14 +1,13 @@
 package gameserverset
 
 import (
-	"context"
+	"cmp"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
-	"github.com/squadron-dev/squadron/internal/index"
 	"github.com/squadron-dev/squadron/internal/inherit"
 	"github.com/squadron-dev/squadron/internal/pod"
 )
@@ -32,15 +31,12 @@ func stays(server *v1alpha1.GameServer) bool {
 
 // spreads leaves out the constraints that do not count the set's own Pods, since no removal bears on them.
 // Of other Pods it counts those of the set's Squad, and judges each set by its template.
-func (r *Reconciler) spreads(ctx context.Context, set *v1alpha1.GameServerSet, servers []*v1alpha1.GameServer) ([]Spread, error) {
+func (r *Reconciler) spreads(set *v1alpha1.GameServerSet, servers []*v1alpha1.GameServer) []Spread {
 	constraints := set.Spec.Template.Spec.Template.Spec.TopologySpreadConstraints
 	if len(constraints) == 0 {
-		return nil, nil
+		return nil
 	}
-	fleet, err := r.siblings(ctx, set)
-	if err != nil {
-		return nil, err
-	}
+	fleet := r.siblings(set)
 	fleet[set] = servers
 
 	var spreads []Spread
@@ -54,47 +50,36 @@ func (r *Reconciler) spreads(ctx context.Context, set *v1alpha1.GameServerSet, s
 			Domain: map[string]string{"": ""}, Count: map[string]int{},
 		}
 		for member, servers := range fleet {
-			if !pod.Counts(c, own, NewServer(member, "")) {
-				continue
-			}
-			if err := r.countIn(ctx, spread, c.TopologyKey, servers); err != nil {
-				return nil, err
+			if pod.Counts(c, own, NewServer(member, "")) {
+				r.countIn(spread, c.TopologyKey, servers)
 			}
 		}
 		spreads = append(spreads, spread)
 	}
-	return spreads, nil
+	return spreads
 }
 
-func (r *Reconciler) countIn(ctx context.Context, spread Spread, topologyKey string, servers []*v1alpha1.GameServer) error {
+func (r *Reconciler) countIn(spread Spread, topologyKey string, servers []*v1alpha1.GameServer) {
 	for _, server := range servers {
 		name := server.Status.NodeName
 		if _, known := spread.Domain[name]; !known {
-			var node corev1.Node
-			if err := r.Client.Get(ctx, client.ObjectKey{Name: name}, &node, client.UnsafeDisableDeepCopy); client.IgnoreNotFound(err) != nil {
-				return err
-			}
-			spread.Domain[name] = node.Labels[topologyKey]
+			spread.Domain[name] = cmp.Or(r.View.Nodes.Get(client.ObjectKey{Name: name}), &corev1.Node{}).Labels[topologyKey]
 		}
 		if domain := spread.Domain[name]; domain != "" && stays(server) {
 			spread.Count[domain]++
 		}
 	}
-	return nil
 }
 
 // siblings returns the other sets of the set's Squad, with their servers.
-func (r *Reconciler) siblings(ctx context.Context, set *v1alpha1.GameServerSet) (map[*v1alpha1.GameServerSet][]*v1alpha1.GameServer, error) {
+func (r *Reconciler) siblings(set *v1alpha1.GameServerSet) map[*v1alpha1.GameServerSet][]*v1alpha1.GameServer {
 	found := map[*v1alpha1.GameServerSet][]*v1alpha1.GameServer{}
-	owner := inherit.Controller(set, v1alpha1.SquadKind)
-	if owner == nil {
-		return found, nil
-	}
-	sets, err := index.SetsOf(ctx, r.Client, &v1alpha1.Squad{ObjectMeta: metav1.ObjectMeta{Namespace: set.Namespace, UID: owner.UID}})
-	for _, other := range sets {
-		if other.UID != set.UID && err == nil {
-			found[other], err = index.ServersOf(ctx, r.Client, other)
+	if owner := inherit.Controller(set, v1alpha1.SquadKind); owner != nil {
+		for _, other := range r.View.SetsOf(&metav1.ObjectMeta{Namespace: set.Namespace, UID: owner.UID}) {
+			if other.UID != set.UID {
+				found[other] = r.View.ServersOf(other)
+			}
 		}
 	}
-	return found, err
+	return found
 }

@@ -14,7 +14,7 @@ func evacuate(kept []*v1alpha1.GameServer, seen Observation) (chosen []*v1alpha1
 	places := int(seen.Set.Spec.Replicas - seen.Set.Spec.IncomingReplicas)
 	var serving, idle int
 	for _, server := range kept {
-		if server.InService() && !isReleased(server) && server.Status.IsTrue(v1alpha1.GameServerNodeLeaving) {
+		if awaitsEvacuation(server) {
 			leaving = append(leaving, server)
 		}
 	}
@@ -48,6 +48,10 @@ func evacuate(kept []*v1alpha1.GameServer, seen Observation) (chosen []*v1alpha1
 		chosen = append(chosen, server)
 	}
 	return chosen
+}
+
+func awaitsEvacuation(server *v1alpha1.GameServer) bool {
+	return server.Status.IsTrue(v1alpha1.GameServerNodeLeaving) && server.InService() && !isReleased(server)
 }
 
 // Evacuated is a copy of server that is out of service for as long as its node is leaving.

@@ -1,96 +1,76 @@
 package gameserverset
 
 import (
-	"context"
-	"fmt"
+	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
-	"github.com/squadron-dev/squadron/internal/index"
 	"github.com/squadron-dev/squadron/internal/pod"
 )
 
-func (r *Reconciler) observe(ctx context.Context, set *v1alpha1.GameServerSet) (seen Observation, err error) {
-	seen = Observation{Set: set, Now: time.Now()}
-	if seen.Servers, err = index.ServersOf(ctx, r.Client, set); err != nil {
-		return seen, fmt.Errorf("listing servers: %w", err)
+func (r *Reconciler) observe(set *v1alpha1.GameServerSet) Observation {
+	seen := Observation{Set: set, Servers: r.View.ServersOf(set), Now: time.Now()}
+	seen.Restarted = r.restarted(seen.Servers)
+	if mustChoose(set, seen.Servers) {
+		seen.NodeLoad, seen.Spreads = r.nodeLoad(seen.Servers), r.spreads(set, seen.Servers)
 	}
-	if seen.Restarted, err = r.restarted(ctx, seen.Servers); err != nil {
-		return seen, fmt.Errorf("reading Pods: %w", err)
+	if len(seen.Servers) > int(set.Spec.Replicas) && set.DeletionTimestamp == nil {
+		seen.Successor, seen.Room = r.successor(set)
 	}
-	if len(seen.Servers) <= int(set.Spec.Replicas) || set.DeletionTimestamp != nil {
-		return seen, nil
-	}
-	if seen.NodeLoad, err = r.nodeLoad(ctx, seen.Servers); err != nil {
-		return seen, fmt.Errorf("counting servers on nodes: %w", err)
-	}
-	if seen.Spreads, err = r.spreads(ctx, set, seen.Servers); err != nil {
-		return seen, fmt.Errorf("counting servers in topology domains: %w", err)
-	}
-	if seen.Successor, seen.Room, err = r.successor(ctx, set); err != nil {
-		return seen, fmt.Errorf("reading the successor: %w", err)
-	}
-	return seen, nil
+	return seen
+}
+
+// mustChoose reports whether the plan will rank the servers, to keep some and let others go.
+func mustChoose(set *v1alpha1.GameServerSet, servers []*v1alpha1.GameServer) bool {
+	return set.DeletionTimestamp == nil && (Room(set, servers) < 0 || slices.ContainsFunc(servers, awaitsEvacuation))
 }
 
 // restarted looks only at servers that finished while in service. One that drains is over when its
 // game exits, and the rest are not released by anything that the game said.
-func (r *Reconciler) restarted(ctx context.Context, servers []*v1alpha1.GameServer) (map[string]bool, error) {
+func (r *Reconciler) restarted(servers []*v1alpha1.GameServer) map[string]bool {
 	restarted := map[string]bool{}
 	for _, server := range servers {
 		if !server.IsFinished() || !server.InService() {
 			continue
 		}
-		var p corev1.Pod
-		if err := r.Client.Get(ctx, client.ObjectKeyFromObject(server), &p, client.UnsafeDisableDeepCopy); client.IgnoreNotFound(err) != nil {
-			return nil, err
+		if p := r.View.Pods.Get(client.ObjectKeyFromObject(server)); p != nil {
+			running := pod.ProcessID(pod.Container(p, server.Spec.GameContainer()))
+			restarted[server.Name] = running != "" && running != server.Status.ContainerID
 		}
-		running := pod.ProcessID(pod.Container(&p, server.Spec.GameContainer()))
-		restarted[server.Name] = running != "" && running != server.Status.ContainerID
 	}
-	return restarted, nil
+	return restarted
 }
 
-func (r *Reconciler) nodeLoad(ctx context.Context, servers []*v1alpha1.GameServer) (map[string]int, error) {
+func (r *Reconciler) nodeLoad(servers []*v1alpha1.GameServer) map[string]int {
 	load := map[string]int{"": 0}
 	for _, server := range servers {
 		node := server.Status.NodeName
 		if _, counted := load[node]; counted {
 			continue
 		}
-		neighbours, err := index.ServersOn(ctx, r.Client, node)
-		if err != nil {
-			return nil, err
-		}
 		load[node] = 0
-		for _, neighbour := range neighbours {
+		for _, neighbour := range r.View.ServersOn(node) {
 			if neighbour.IsLive() && neighbour.InService() {
 				load[node]++
 			}
 		}
 	}
-	return load, nil
+	return load
 }
 
-func (r *Reconciler) successor(ctx context.Context, set *v1alpha1.GameServerSet) (*v1alpha1.GameServerSet, int, error) {
-	if set.Spec.Successor == "" {
-		return nil, 0, nil
-	}
-	var next v1alpha1.GameServerSet
-	if err := r.Client.Get(ctx, client.ObjectKey{Namespace: set.Namespace, Name: set.Spec.Successor}, &next, client.UnsafeDisableDeepCopy); err != nil {
-		return nil, 0, client.IgnoreNotFound(err)
+func (r *Reconciler) successor(set *v1alpha1.GameServerSet) (next *v1alpha1.GameServerSet, room int) {
+	if next = r.View.Sets.Get(client.ObjectKey{Namespace: set.Namespace, Name: set.Spec.Successor}); next == nil {
+		return nil, 0
 	}
 	// A server that moved to a set that is going would be collected with it.
-	owner, nextOwner := metav1.GetControllerOfNoCopy(set), metav1.GetControllerOfNoCopy(&next)
+	owner, nextOwner := metav1.GetControllerOfNoCopy(set), metav1.GetControllerOfNoCopy(next)
 	if next.UID == set.UID || next.DeletionTimestamp != nil || owner == nil || nextOwner == nil || owner.UID != nextOwner.UID {
-		return nil, 0, nil
+		return nil, 0
 	}
-	servers, err := index.ServersOf(ctx, r.Client, &next)
-	return &next, Room(&next, servers), err
+	return next, Room(next, r.View.ServersOf(next))
 }
 
 // Room is how many more servers can move to a set that has these.

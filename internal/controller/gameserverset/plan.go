@@ -17,7 +17,7 @@ type Observation struct {
 	Set     *v1alpha1.GameServerSet
 	Servers []*v1alpha1.GameServer
 	// NodeLoad is the number of in-service servers, of any set, on each node that holds one of these.
-	// It is needed only if the set has too many.
+	// It is needed only if the set has too many, or some must leave their node.
 	NodeLoad map[string]int
 	// Spreads are the template's topology spread constraints. They too are needed only then.
 	Spreads []Spread

@@ -19,35 +19,32 @@ func pace(set *v1alpha1.GameServerSet) time.Duration {
 	return min(40*time.Millisecond+size*100*time.Microsecond, time.Second)
 }
 
-func (r *Reconciler) serverChanged(ctx context.Context, q wake.Queue, was, is *v1alpha1.GameServer) {
+func (r *Reconciler) serverChanged(_ context.Context, q wake.Queue, was, is *v1alpha1.GameServer) {
 	switch {
 	case was == nil:
-		r.wakeOwner(ctx, q, is, false)
+		r.wakeOwner(q, is, false)
 	case is == nil:
-		r.wakeOwner(ctx, q, was, true)
+		r.wakeOwner(q, was, true)
 	default:
-		r.wakeOwner(ctx, q, is, !is.IsLive() || isReleased(is))
+		r.wakeOwner(q, is, !is.IsLive() || isReleased(is))
 		if !reflect.DeepEqual(was.OwnerReferences, is.OwnerReferences) {
-			r.wakeOwner(ctx, q, was, false)
+			r.wakeOwner(q, was, false)
 		}
 	}
 }
 
 // wakeOwner queues a server's set: at once if the server needs replacing, else at the set's pace.
-func (r *Reconciler) wakeOwner(ctx context.Context, q wake.Queue, server *v1alpha1.GameServer, urgent bool) {
+func (r *Reconciler) wakeOwner(q wake.Queue, server *v1alpha1.GameServer, urgent bool) {
 	owner := inherit.Controller(server, v1alpha1.GameServerSetKind)
 	if owner == nil {
 		return
 	}
 	key := client.ObjectKey{Namespace: server.Namespace, Name: owner.Name}
-	// A set that is not in the cache is queued by its own event, when it comes.
-	var set v1alpha1.GameServerSet
-	if r.Client.Get(ctx, key, &set, client.UnsafeDisableDeepCopy) != nil {
-		return
-	}
-	if urgent {
+	switch set := r.View.Sets.Get(key); {
+	case set == nil: // it is queued by its own event, when that comes
+	case urgent:
 		wake.After(q, key, 0)
-	} else {
-		wake.After(q, key, pace(&set))
+	default:
+		wake.After(q, key, pace(set))
 	}
 }

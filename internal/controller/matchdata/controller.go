@@ -14,6 +14,7 @@ import (
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/inflight"
+	"github.com/squadron-dev/squadron/internal/kube"
 	"github.com/squadron-dev/squadron/internal/wake"
 )
 
@@ -23,7 +24,7 @@ import (
 const pace = 200 * time.Millisecond
 
 // Reconciler copies allocations' metadata.
-type Reconciler struct{ Client client.Client }
+type Reconciler struct{ kube.API }
 
 // SetupWithManager starts the reconciler with the manager.
 func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
@@ -40,15 +41,15 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 
 // Reconcile copies once for each allocation, so that whoever changes a value afterwards has the last word.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	server := &v1alpha1.GameServer{}
-	if err := r.Client.Get(ctx, request.NamespacedName, server, client.UnsafeDisableDeepCopy); err != nil || !needsCopy(server) {
-		return reconcile.Result{}, client.IgnoreNotFound(err)
+	server := r.View.Servers.Get(request.NamespacedName)
+	if server == nil || !needsCopy(server) {
+		return reconcile.Result{}, nil
 	}
 	before := &v1alpha1.GameServer{ObjectMeta: server.ObjectMeta}
 	after := before.DeepCopy()
 	after.Labels, after.Annotations = server.EffectiveLabels(), server.EffectiveAnnotations()
 	after.Annotations[v1alpha1.CopiedAllocationAnnotation] = server.Status.Allocation.ID
-	if err := r.Client.Patch(ctx, after, inflight.From(before)); inflight.IgnoreStale(err) != nil {
+	if err := r.Writer.PatchServer(ctx, before, after); inflight.IgnoreStale(err) != nil {
 		return reconcile.Result{}, fmt.Errorf("copying the allocation's labels and annotations: %w", err)
 	}
 	return reconcile.Result{}, nil

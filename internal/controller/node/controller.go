@@ -11,7 +11,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -21,17 +20,14 @@ import (
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/budget"
-	"github.com/squadron-dev/squadron/internal/index"
 	"github.com/squadron-dev/squadron/internal/inflight"
-	"github.com/squadron-dev/squadron/internal/status"
+	"github.com/squadron-dev/squadron/internal/kube"
 	"github.com/squadron-dev/squadron/internal/wake"
 )
 
 // Reconciler reconciles the servers on each Node.
 type Reconciler struct {
-	Client client.Client
-	// Live reads past the cache.
-	Live client.Reader
+	kube.API
 
 	writes inflight.Ledger
 	// idleSince holds a time.Time by node. Losing it only delays the release of an idle node.
@@ -70,17 +66,10 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if settled, err := r.writes.Settled(ctx, key); !settled {
 		return inflight.Wait(err)
 	}
-	seen := Observation{Node: &corev1.Node{}, Now: time.Now()}
-	err := r.Client.Get(ctx, key, seen.Node, client.UnsafeDisableDeepCopy)
-	if apierrors.IsNotFound(err) {
+	seen := Observation{Node: r.View.Nodes.Get(key), Tenants: r.tenants(key.Name), Now: time.Now()}
+	if seen.Node == nil {
 		r.idleSince.Delete(key)
 		return reconcile.Result{}, nil
-	}
-	if err == nil {
-		seen.Tenants, err = r.tenants(ctx, key.Name)
-	}
-	if err != nil {
-		return reconcile.Result{}, fmt.Errorf("observing the node: %w", err)
 	}
 	if since, ok := r.idleSince.Load(key); ok {
 		seen.IdleSince = since.(time.Time)
@@ -100,27 +89,22 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 }
 
 // tenants goes by the Pods, since a server learns of its node only once the kubelet has spoken.
-func (r *Reconciler) tenants(ctx context.Context, node string) (tenants []Tenant, err error) {
-	pods, err := index.PodsOn(ctx, r.Client, node)
-	for _, p := range pods {
-		server := &v1alpha1.GameServer{}
-		if err := r.Client.Get(ctx, client.ObjectKeyFromObject(p), server, client.UnsafeDisableDeepCopy); client.IgnoreNotFound(err) != nil {
-			return nil, err
-		}
-		if p.DeletionTimestamp == nil && metav1.IsControlledBy(p, server) {
+func (r *Reconciler) tenants(node string) (tenants []Tenant) {
+	for _, p := range r.View.PodsOn(node) {
+		if server := r.View.Servers.Get(client.ObjectKeyFromObject(p)); server != nil && p.DeletionTimestamp == nil && metav1.IsControlledBy(p, server) {
 			tenants = append(tenants, Tenant{server, p})
 		}
 	}
-	return tenants, err
+	return tenants
 }
 
 func (r *Reconciler) take(ctx context.Context, node client.ObjectKey, step Step) error {
 	key := client.ObjectKeyFromObject(step.Server)
 	switch {
 	case step.Spec != nil:
-		return r.writes.Write(node, step.Server, func() error { return r.Client.Patch(ctx, step.Spec.DeepCopy(), inflight.From(step.Server)) })
+		return r.writes.Write(node, step.Server, func() error { return r.Writer.PatchServer(ctx, step.Server, step.Spec) })
 	case step.Status != nil:
-		return r.writes.Write(node, step.Server, func() error { return status.WriteServer(ctx, r.Client, step.Status) })
+		return r.writes.Write(node, step.Server, func() error { return r.Writer.Status(ctx, step.Status) })
 	case step.Rejoin:
 		if err := r.writes.Write(node, step.Pod, func() error { return budget.Rejoin(ctx, r.Client, key) }); !errors.Is(err, budget.ErrEvicted) {
 			return err

@@ -9,17 +9,16 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/kube"
 	"github.com/squadron-dev/squadron/internal/probe"
-	"github.com/squadron-dev/squadron/internal/status"
 )
 
 // Reconciler calls hooks, off its workers, and writes their answers to the servers.
 type Reconciler struct {
-	Client client.Client
+	kube.API
 	// Dial, if set, replaces the network, as a cluster without DNS needs. See probe.NewCaller.
 	Dial probe.DialFunc
 	// Called, if set, is told how each call went.
@@ -47,12 +46,8 @@ type session struct {
 
 // Reconcile starts the calls that are due for a server, and reports those that have ended.
 func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
-	server := &v1alpha1.GameServer{}
-	err := r.Client.Get(ctx, req.NamespacedName, server, client.UnsafeDisableDeepCopy)
-	if client.IgnoreNotFound(err) != nil {
-		return reconcile.Result{}, fmt.Errorf("reading the server: %w", err)
-	}
-	if apierrors.IsNotFound(err) || !isProbed(server) || !probe.CanProbe(server) {
+	server := r.View.Servers.Get(req.NamespacedName)
+	if server == nil || !isProbed(server) || !probe.CanProbe(server) {
 		r.endSession(req)
 		return reconcile.Result{}, nil
 	}
@@ -86,7 +81,7 @@ func (r *Reconciler) report(ctx context.Context, s *session, server *v1alpha1.Ga
 		s.Recorded()
 		return nil
 	}
-	switch err := status.WriteServer(ctx, r.Client, changed); {
+	switch err := r.Writer.Status(ctx, changed); {
 	case err == nil:
 		s.Recorded()
 	case !apierrors.IsConflict(err) && !apierrors.IsNotFound(err):

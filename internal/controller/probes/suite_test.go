@@ -16,9 +16,9 @@ import (
 	. "github.com/onsi/gomega"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/squadron-dev/squadron/internal/controller/probes"
+	"github.com/squadron-dev/squadron/internal/kube"
 	"github.com/squadron-dev/squadron/test/localcluster"
 	"github.com/squadron-dev/squadron/test/rig"
 )
@@ -41,8 +41,9 @@ func startManager(namespace string, hooks *hookServer, journal *rig.Journal) (st
 	config, options := rest.CopyConfig(asManager), rig.Options().Runtime
 	config.Wrap(journal.Tap)
 	options.Scheme, options.Cache.DefaultNamespaces = cluster.Client.Scheme(), map[string]cache.Config{namespace: {}}
-	mgr := rig.Must(manager.New(config, options))
-	Expect((&probes.Reconciler{Client: mgr.GetClient(), Dial: hooks.dial}).SetupWithManager(context.Background(), mgr)).To(Succeed())
+	mgr, api, err := kube.NewManager(context.Background(), config, options)
+	Expect(err).NotTo(HaveOccurred())
+	Expect((&probes.Reconciler{API: api, Dial: hooks.dial}).SetupWithManager(mgr)).To(Succeed())
 	stop = rig.Start(mgr)
 	DeferCleanup(stop)
 	return stop

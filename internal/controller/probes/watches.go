@@ -2,7 +2,6 @@ package probes
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -13,7 +12,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -25,7 +23,6 @@ import (
 )
 
 const (
-	configIndex = "webhookConfigName"
 	// workers wait only for the API server, never for a hook.
 	workers = 16
 	// maxBackoff is short because a server's next calls wait for the retry of a failed pass.
@@ -33,21 +30,11 @@ const (
 )
 
 // SetupWithManager adds the reconciler to the manager.
-func (r *Reconciler) SetupWithManager(ctx context.Context, mgr manager.Manager) error {
+func (r *Reconciler) SetupWithManager(mgr manager.Manager) error {
 	r.caller = probe.NewCaller(r.Dial)
 	r.caller.Called = r.Called
 	r.sessions = map[types.NamespacedName]*session{}
 	r.configs.resolved = map[types.NamespacedName]resolvedConfig{}
-
-	err := mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.GameServer{}, configIndex, func(server client.Object) []string {
-		if name := configName(server); name != "" {
-			return []string{name}
-		}
-		return nil
-	})
-	if err != nil {
-		return fmt.Errorf("indexing servers by WebhookConfiguration: %w", err)
-	}
 
 	probed := predicate.NewPredicateFuncs(isProbed)
 	probed.UpdateFunc = func(e event.UpdateEvent) bool { return isProbed(e.ObjectOld) || isProbed(e.ObjectNew) }
@@ -74,19 +61,13 @@ func isProbed(object client.Object) bool {
 }
 
 // configChanged drops what was kept of a configuration, and returns the servers that name it.
-func (r *Reconciler) configChanged(ctx context.Context, config client.Object) []reconcile.Request {
+func (r *Reconciler) configChanged(_ context.Context, config client.Object) (requests []reconcile.Request) {
 	r.configs.forget(client.ObjectKeyFromObject(config))
 
-	var servers v1alpha1.GameServerList
-	err := r.Client.List(ctx, &servers, client.InNamespace(config.GetNamespace()),
-		client.MatchingFields{configIndex: config.GetName()}, client.UnsafeDisableDeepCopy)
-	if err != nil {
-		log.FromContext(ctx).Error(err, "Cannot list the servers of a WebhookConfiguration", "name", client.ObjectKeyFromObject(config))
-		return nil
-	}
-	requests := make([]reconcile.Request, len(servers.Items))
-	for i := range servers.Items {
-		requests[i].NamespacedName = client.ObjectKeyFromObject(&servers.Items[i])
+	for _, server := range r.View.Servers.In(config.GetNamespace()) {
+		if configName(server) == config.GetName() {
+			requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(server)})
+		}
 	}
 	return requests
 }

@@ -23,8 +23,8 @@ import (
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/inflight"
+	"github.com/squadron-dev/squadron/internal/kube"
 	"github.com/squadron-dev/squadron/internal/pod"
-	"github.com/squadron-dev/squadron/internal/status"
 )
 
 // +kubebuilder:rbac:groups=authorization.k8s.io,resources=localsubjectaccessreviews,verbs=create
@@ -45,7 +45,7 @@ var (
 
 // Reconciler keeps the SidecarForbidden condition.
 type Reconciler struct {
-	Client client.Client
+	kube.API
 
 	answers *cache.Expiring
 }
@@ -90,7 +90,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, server *v1alpha1.GameServer)
 		return result, nil
 	}
 	server.RefreshReady(now)
-	if err := inflight.IgnoreStale(status.WriteServer(ctx, r.Client, server)); err != nil {
+	if err := inflight.IgnoreStale(r.Writer.Status(ctx, server)); err != nil {
 		return reconcile.Result{}, fmt.Errorf("writing status: %w", err)
 	}
 	return result, nil

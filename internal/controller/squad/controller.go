@@ -23,6 +23,7 @@ import (
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/index"
 	"github.com/squadron-dev/squadron/internal/inflight"
+	"github.com/squadron-dev/squadron/internal/kube"
 	"github.com/squadron-dev/squadron/internal/status"
 	"github.com/squadron-dev/squadron/internal/wake"
 )
@@ -34,9 +35,7 @@ import (
 
 // Reconciler reconciles Squads.
 type Reconciler struct {
-	Client client.Client
-	// Live reads past the cache.
-	Live   client.Reader
+	kube.API
 	Events events.EventRecorder
 
 	writes inflight.Ledger
@@ -60,10 +59,9 @@ func decisionChanged(e event.UpdateEvent) bool {
 }
 
 // podGone wakes a Squad that waits for its old Pods to go. The delay lets many deletions share a pass.
-func (r *Reconciler) podGone(ctx context.Context, q wake.Queue, pod *corev1.Pod) {
+func (r *Reconciler) podGone(_ context.Context, q wake.Queue, pod *corev1.Pod) {
 	key := client.ObjectKey{Namespace: pod.Namespace, Name: pod.Labels[v1alpha1.SquadLabel]}
-	var squad v1alpha1.Squad
-	if r.Client.Get(ctx, key, &squad, client.UnsafeDisableDeepCopy) == nil && StrategyOf(&squad.Spec).Exclusive {
+	if squad := r.View.Squads.Get(key); squad != nil && StrategyOf(&squad.Spec).Exclusive {
 		wake.After(q, key, 200*time.Millisecond)
 	}
 }
@@ -73,14 +71,11 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if settled, err := r.writes.Settled(ctx, request.NamespacedName); !settled {
 		return inflight.Wait(err)
 	}
-	squad := &v1alpha1.Squad{}
-	if err := r.Client.Get(ctx, request.NamespacedName, squad, client.UnsafeDisableDeepCopy); err != nil {
-		return reconcile.Result{}, client.IgnoreNotFound(err)
+	squad := r.View.Squads.Get(request.NamespacedName)
+	if squad == nil {
+		return reconcile.Result{}, nil
 	}
-	seen, err := r.observe(ctx, squad)
-	if err != nil {
-		return reconcile.Result{}, err
-	}
+	seen := r.observe(squad)
 	steps := Plan(seen)
 	actErr := r.act(ctx, squad, steps)
 	if inflight.Stale(actErr) {
@@ -95,29 +90,17 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	return reconcile.Result{RequeueAfter: steps.LookAgainIn}, nil
 }
 
-func (r *Reconciler) observe(ctx context.Context, squad *v1alpha1.Squad) (seen Observation, err error) {
-	seen = Observation{Squad: squad, Now: time.Now(), Pods: map[string]int{}}
-	if seen.Sets, err = index.SetsOf(ctx, r.Client, squad); err != nil {
-		return seen, fmt.Errorf("listing sets: %w", err)
-	}
-	autoscalers, err := index.AutoscalersOf(ctx, r.Client, client.ObjectKeyFromObject(squad))
-	if err != nil {
-		return seen, fmt.Errorf("listing autoscalers: %w", err)
-	}
-	if len(autoscalers) > 0 {
+func (r *Reconciler) observe(squad *v1alpha1.Squad) Observation {
+	seen := Observation{Squad: squad, Sets: r.View.SetsOf(squad), Now: time.Now(), Pods: map[string]int{}}
+	if autoscalers := r.View.AutoscalersOf(client.ObjectKeyFromObject(squad)); len(autoscalers) > 0 {
 		seen.Autoscaled = ptr.Deref(autoscalers[0].Status.DesiredReplicas, 0)
 	}
-	if !StrategyOf(&squad.Spec).Exclusive {
-		return seen, nil
+	if StrategyOf(&squad.Spec).Exclusive {
+		for _, pod := range r.View.PodsOf(squad) {
+			seen.Pods[pod.Labels[v1alpha1.GameServerSetLabel]]++
+		}
 	}
-	pods, err := index.PodsOf(ctx, r.Client, squad)
-	if err != nil {
-		return seen, fmt.Errorf("listing Pods: %w", err)
-	}
-	for _, pod := range pods {
-		seen.Pods[pod.Labels[v1alpha1.GameServerSetLabel]]++
-	}
-	return seen, nil
+	return seen
 }
 
 func (r *Reconciler) act(ctx context.Context, squad *v1alpha1.Squad, steps Steps) error {

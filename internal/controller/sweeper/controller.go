@@ -13,11 +13,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/inflight"
 	"github.com/squadron-dev/squadron/internal/inherit"
+	"github.com/squadron-dev/squadron/internal/kube"
 	"github.com/squadron-dev/squadron/internal/wake"
 )
 
@@ -28,9 +30,7 @@ const headStart = time.Second
 
 // Reconciler deletes Pods whose servers are gone.
 type Reconciler struct {
-	Client client.Client
-	// Live reads past the cache.
-	Live client.Reader
+	kube.API
 }
 
 // later queues an object with the newest first. A collector that is busy works from the oldest, so the two
@@ -40,8 +40,30 @@ func later(q wake.Queue, key client.ObjectKey) {
 		priorityqueue.AddOpts{After: headStart, Priority: new(int(time.Now().UnixMilli()))}, reconcile.Request{NamespacedName: key})
 }
 
-func sweepNamesake(_ context.Context, q wake.Queue, object client.Object) {
-	later(q, client.ObjectKeyFromObject(object))
+// onGone hears of a server that is deleted, or that a list shows to have given its name to another.
+func onGone(hear func(q wake.Queue, server *v1alpha1.GameServer)) handler.EventHandler {
+	return wake.OnChange(func(_ context.Context, q wake.Queue, was, is *v1alpha1.GameServer) {
+		if was != nil && (is == nil || is.UID != was.UID) {
+			hear(q, was)
+		}
+	})
+}
+
+// sweepLatecomer catches what came after its server had gone, or lost it while no manager ran. If the
+// cache has the server, its deletion is still to be heard.
+func (r *Reconciler) sweepLatecomer(_ context.Context, q wake.Queue, object client.Object) {
+	if r.seemsOrphaned(object) {
+		later(q, client.ObjectKeyFromObject(object))
+	}
+}
+
+func (r *Reconciler) seemsOrphaned(object client.Object) bool {
+	owner := inherit.Controller(object, v1alpha1.GameServerKind)
+	if owner == nil || object.GetDeletionTimestamp() != nil {
+		return false
+	}
+	server := r.View.Servers.Get(client.ObjectKey{Namespace: object.GetNamespace(), Name: owner.Name})
+	return server == nil || server.UID != owner.UID
 }
 
 // SetupWithManager starts the reconciler with the manager.
@@ -51,9 +73,8 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 	}
 	return ctrl.NewControllerManagedBy(mgr).
 		Named("sweeper").
-		Watches(&v1alpha1.GameServer{}, wake.OnDelete(sweepNamesake)).
-		// A server can go before its Pod arrives, or while no manager runs.
-		Watches(&corev1.Pod{}, wake.OnCreate(sweepNamesake)).
+		Watches(&v1alpha1.GameServer{}, onGone(func(q wake.Queue, server *v1alpha1.GameServer) { later(q, client.ObjectKeyFromObject(server)) })).
+		Watches(&corev1.Pod{}, wake.OnCreate(r.sweepLatecomer)).
 		WithOptions(controller.Options{MaxConcurrentReconciles: 16}).
 		Complete(r)
 }
@@ -67,19 +88,18 @@ func (r *Reconciler) sweep(ctx context.Context, request reconcile.Request, objec
 	if err := r.Client.Get(ctx, request.NamespacedName, object, client.UnsafeDisableDeepCopy); err != nil {
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
-	if object.GetDeletionTimestamp() != nil || inherit.Controller(object, v1alpha1.GameServerKind) == nil {
+	if !r.seemsOrphaned(object) {
 		return reconcile.Result{}, nil
 	}
 	// The cache of servers can trail the others, so its "gone" is checked.
 	owner := client.ObjectKey{Namespace: object.GetNamespace(), Name: metav1.GetControllerOfNoCopy(object).Name}
-	for _, from := range []client.Reader{r.Client, r.Live} {
-		var server v1alpha1.GameServer
-		if err := from.Get(ctx, owner, &server, client.UnsafeDisableDeepCopy); client.IgnoreNotFound(err) != nil {
-			return reconcile.Result{}, fmt.Errorf("looking for the server of a %T: %w", object, err)
-		}
-		if metav1.IsControlledBy(object, &server) {
-			return reconcile.Result{}, nil
-		}
+	var server v1alpha1.GameServer
+	if err := r.Live.Get(ctx, owner, &server); client.IgnoreNotFound(err) != nil {
+		return reconcile.Result{}, fmt.Errorf("looking for the server of a %T: %w", object, err)
+	}
+	if metav1.IsControlledBy(object, &server) {
+		// The cache may never hear of a server that comes and goes while its watch is broken.
+		return reconcile.Result{RequeueAfter: headStart}, nil
 	}
 	// The version matters: an orphaning delete strips the owner reference, and means to keep the object.
 	switch err := r.Client.Delete(ctx, object, inflight.Unchanged(object)); {

@@ -19,12 +19,12 @@ import (
 func (r *Reconciler) setUpServices(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).
 		Named("service-sweeper").
-		Watches(&v1alpha1.GameServer{}, wake.OnDelete(func(_ context.Context, q wake.Queue, server *v1alpha1.GameServer) {
+		Watches(&v1alpha1.GameServer{}, onGone(func(q wake.Queue, server *v1alpha1.GameServer) {
 			if server.Spec.Service != nil {
 				later(q, client.ObjectKey{Namespace: server.Namespace, Name: service.Name(server.Name)})
 			}
 		})).
-		Watches(&corev1.Service{}, wake.OnCreate(sweepNamesake)).
+		Watches(&corev1.Service{}, wake.OnCreate(r.sweepLatecomer)).
 		WithOptions(controller.Options{MaxConcurrentReconciles: 16}).
 		Complete(reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 			return r.sweep(ctx, request, &corev1.Service{})
