@@ -59,7 +59,7 @@ func run() error {
 	}
 	options.HostPorts.MinPort, options.HostPorts.MaxPort = int32(min(*minPort, math.MaxInt32)), int32(min(*maxPort, math.MaxInt32))
 
-	tuneCollector()
+	tuneMemory(runtime.PprofBindAddress != "")
 	ctrl.SetLogger(zap.New(zap.UseFlagOptions(&logs), zap.RawZapOpts(lazyFields)))
 	klog.SetLogger(ctrl.Log)
 	config, err := ctrl.GetConfig()

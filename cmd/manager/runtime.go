@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	uberzap "go.uber.org/zap"
@@ -12,7 +13,10 @@ import (
 // so Go's 100 would double the manager's memory to save little time.
 const gcPercent = 50
 
-func tuneCollector() {
+func tuneMemory(profiling bool) {
+	if !profiling {
+		runtime.MemProfileRate = 0
+	}
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}

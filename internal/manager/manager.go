@@ -8,7 +8,6 @@ import (
 	"net/http"
 
 	"k8s.io/apimachinery/pkg/runtime"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
@@ -60,11 +59,10 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 	if err != nil {
 		return nil, fmt.Errorf("host ports: %w", err)
 	}
-	scheme := runtime.NewScheme()
-	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+	options.Runtime.Scheme = runtime.NewScheme()
+	if err := kinds.AddToScheme(options.Runtime.Scheme); err != nil {
 		return nil, err
 	}
-	options.Runtime.Scheme = scheme
 	if options.Runtime.Cache, err = cacheOptions(options.Namespaces); err != nil {
 		return nil, fmt.Errorf("namespaces to watch: %w", err)
 	}

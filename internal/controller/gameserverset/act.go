@@ -18,8 +18,9 @@ import (
 	"github.com/squadron-dev/squadron/internal/inherit"
 )
 
-// parallelWrites is enough to keep an API server busy, and few enough to leave room for others.
-const parallelWrites = 32
+// parallelWrites is enough to outrun a scheduler. With more, a busy API server drops the watches that fall
+// behind, and spends more on each write.
+const parallelWrites = 8
 
 func (r *Reconciler) act(ctx context.Context, seen Observation, steps Steps, notes *notes) error {
 	owner := client.ObjectKeyFromObject(seen.Set)
