@@ -46,6 +46,8 @@ var _ = Describe("A stale view", func() {
 		start(newNamespace(), f)
 		f.scale(0)
 		Eventually(names).WithArguments(&corev1.PodList{}, client.InNamespace(f.namespace)).Should(BeEmpty())
+		// The budget goes a second later, by when the leader has heard that the Pod has.
+		Eventually(names).WithArguments(&policyv1.PodDisruptionBudgetList{}, client.InNamespace(f.namespace)).Should(BeEmpty())
 		leader, _ := managers.roles()
 		release, old := leader.lag("pods"), f.image()
 		host.SetImage(old, localcluster.Behavior{Linger: time.Hour})

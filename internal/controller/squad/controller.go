@@ -9,6 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/events"
 	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -77,6 +78,15 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	}
 	seen := r.observe(squad)
 	steps := Plan(seen)
+	if StrategyOf(&squad.Spec).Exclusive && steps.startsASet() {
+		// A Pod can come and be told to go while the cache of Pods is behind, and then no event may ever tell of it.
+		if err := r.countStoredPods(ctx, seen); err != nil {
+			return reconcile.Result{}, err
+		}
+		if steps = Plan(seen); !steps.startsASet() {
+			steps.LookAgainIn = inflight.Patience
+		}
+	}
 	actErr := r.act(ctx, squad, steps)
 	if inflight.Stale(actErr) {
 		return inflight.Wait(nil)
@@ -101,6 +111,21 @@ func (r *Reconciler) observe(squad *v1alpha1.Squad) Observation {
 		}
 	}
 	return seen
+}
+
+// countStoredPods replaces the cache's count.
+func (r *Reconciler) countStoredPods(ctx context.Context, seen Observation) error {
+	pods := &metav1.PartialObjectMetadataList{}
+	pods.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("PodList"))
+	ours := client.MatchingLabels{v1alpha1.RoleLabel: v1alpha1.RoleGameServer, v1alpha1.SquadLabel: seen.Squad.Name}
+	if err := r.Live.List(ctx, pods, client.InNamespace(seen.Squad.Namespace), ours); err != nil {
+		return fmt.Errorf("looking for old Pods: %w", err)
+	}
+	clear(seen.Pods)
+	for _, pod := range pods.Items {
+		seen.Pods[pod.Labels[v1alpha1.GameServerSetLabel]]++
+	}
+	return nil
 }
 
 func (r *Reconciler) act(ctx context.Context, squad *v1alpha1.Squad, steps Steps) error {

@@ -40,6 +40,13 @@ type Steps struct {
 	LookAgainIn time.Duration
 }
 
+// startsASet reports whether a set is to get its first servers.
+func (s *Steps) startsASet() bool {
+	return slices.ContainsFunc(s.Sets, func(c Change) bool {
+		return c.After.Spec.Replicas > 0 && (c.Before == nil || c.Before.Spec.Replicas == 0)
+	})
+}
+
 // A Change is a write to a set. Before is nil for a new one.
 type Change struct{ Before, After *v1alpha1.GameServerSet }
 
