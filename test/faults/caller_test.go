@@ -104,6 +104,7 @@ func (c *caller) place(o order, seat int) (server string) {
 		observer.report("%s was given both %s and %s for one key", id, server, other)
 	}
 	if server == "" {
+		tally.add(work, unserved)
 		return ""
 	}
 	observer.told(server, id, o.length)

@@ -23,6 +23,7 @@ const (
 	plainAllocation = "allocations without a key"
 	keyedAllocation = "allocations with a key"
 	keyedRetry      = "retries with a key"
+	unserved        = "requests that got no server"
 	scaling         = "scalings"
 	deletion        = "deletions of a Squad"
 	cordoning       = "cordons"

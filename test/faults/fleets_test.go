@@ -135,7 +135,7 @@ func (f *fleet) keepEditing(ctx context.Context, r *rand.Rand) {
 		}
 		for waits := r.IntN(2) == 0; waits && !f.isSettled() && pause(ctx, 300*time.Millisecond); {
 		}
-		if !pause(ctx, upTo(r, 6*time.Second)) {
+		if !breathe(ctx, upTo(r, 10*time.Second)) {
 			return
 		}
 	}

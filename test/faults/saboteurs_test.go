@@ -47,7 +47,7 @@ func saboteurs(t *traps) []saboteur {
 func (s saboteur) run(ctx context.Context, r *rand.Rand) {
 	for {
 		for _, i := range r.Perm(len(s.faults)) {
-			if !pause(ctx, upTo(r, s.gap)) {
+			if !breathe(ctx, upTo(r, s.gap)) {
 				return
 			}
 			if f := s.faults[i]; f.inject(ctx, r) {

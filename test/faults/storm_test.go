@@ -18,7 +18,7 @@ var (
 )
 
 const (
-	callers = 8
+	callers = 12
 	// Each new leader looks at everything afresh, and so would hide a missed event. After this many
 	// allocations the faults therefore stop, until the leader of the moment has brought all to rest.
 	allocationsPerStorm = 4000

@@ -97,6 +97,21 @@ func pause(ctx context.Context, d time.Duration) bool {
 	return ctx.Err() == nil
 }
 
+// beat is about the time between two allocations on an idle machine.
+const beat = 15 * time.Millisecond
+
+// breathe is a pause that also waits for the allocations of that time. By the clock alone, edits and faults
+// would take all of a slow machine, and the run would not end.
+func breathe(ctx context.Context, d time.Duration) bool {
+	goal := tally.allocations() + int(d/beat)
+	for next := d; pause(ctx, next); next = 2 * beat {
+		if tally.allocations() >= goal {
+			return true
+		}
+	}
+	return false
+}
+
 // persist tries until a call succeeds, since the API server may be restarting.
 func persist(call func() error) {
 	GinkgoHelper()

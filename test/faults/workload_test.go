@@ -82,7 +82,7 @@ func start(namespace string, fleets ...*fleet) {
 
 // keepDraining cordons one node at a time for a while, and evicts from it as kubectl drain does.
 func keepDraining(ctx context.Context, r *rand.Rand) {
-	for ok := true; ok; ok = pause(ctx, 4*time.Second+upTo(r, 8*time.Second)) {
+	for ok := true; ok; ok = breathe(ctx, 4*time.Second+upTo(r, 8*time.Second)) {
 		node := fmt.Sprint("node-", 1+r.IntN(nodeCount))
 		cordon(node, true)
 		tally.add(work, cordoning)
