@@ -36,6 +36,8 @@ type Options struct {
 	OneMachine bool
 	// CollectGarbage deletes the dependents of deleted Squads, sets and servers.
 	CollectGarbage bool
+	// APIServerFlags are further flags for kube-apiserver, by name.
+	APIServerFlags map[string]string
 }
 
 // Cluster is a running control plane and its nodes.
@@ -100,7 +102,13 @@ func (c *Cluster) start(ctx context.Context, options Options) (err error) {
 		ControlPlaneStopTimeout:  10 * time.Second,
 	}
 	// Otherwise an open watch holds up the API server's exit for a minute.
-	c.Env.ControlPlane.GetAPIServer().Configure().Set("shutdown-watch-termination-grace-period", "1s")
+	flags := c.Env.ControlPlane.GetAPIServer().Configure().Set("shutdown-watch-termination-grace-period", "1s")
+	for name, value := range options.APIServerFlags {
+		flags.Set(name, value)
+	}
+	// Between two compactions, the rollouts of a large fleet write more than etcd's default of 2 GiB.
+	c.Env.ControlPlane.Etcd = &envtest.Etcd{}
+	c.Env.ControlPlane.Etcd.Configure().Set("quota-backend-bytes", fmt.Sprint(int64(8<<30)))
 	if c.Config, err = c.Env.Start(); err != nil {
 		return fmt.Errorf("starting the control plane: %w", err)
 	}

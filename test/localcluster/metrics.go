@@ -8,15 +8,33 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
+
+	"k8s.io/utils/lru"
 )
 
-// FreeAddress is an address on loopback at which nothing listened a moment ago.
+// promised holds the addresses that were given out lately. Until their takers listen, the system thinks them free.
+var promised = struct {
+	sync.Mutex
+	*lru.Cache
+}{Cache: lru.New(1024)}
+
+// FreeAddress is an address on loopback at which nothing listened a moment ago, and which no recent call has returned.
 func FreeAddress() (string, error) {
-	listener, err := net.Listen("tcp", net.JoinHostPort(Loopback, "0"))
-	if err != nil {
-		return "", err
+	promised.Lock()
+	defer promised.Unlock()
+	for {
+		listener, err := net.Listen("tcp", net.JoinHostPort(Loopback, "0"))
+		if err != nil {
+			return "", err
+		}
+		defer listener.Close()
+		address := listener.Addr().String()
+		if _, given := promised.Get(address); !given {
+			promised.Add(address, nil)
+			return address, nil
+		}
 	}
-	return listener.Addr().String(), listener.Close()
 }
 
 // Scrape reads a manager's metrics. The keys are the series as they are served, such as `name{a="b"}`.

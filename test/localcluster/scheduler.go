@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"sync"
 
@@ -32,6 +33,8 @@ type scheduler struct {
 	load    map[string]int
 	taken   map[hostPort]int
 	waiting map[client.ObjectKey]bool
+	// known are the nodes, by name. A change to one empties it.
+	known []corev1.Node
 }
 
 type placement struct {
@@ -55,6 +58,7 @@ func addScheduler(mgr manager.Manager, n *nodes) error {
 	nodeChanged := handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []reconcile.Request {
 		s.mu.Lock()
 		defer s.mu.Unlock()
+		s.known = nil
 		s.retryWaiting()
 		return nil
 	})
@@ -103,28 +107,33 @@ func (s *scheduler) place(ctx context.Context, pod *corev1.Pod) (node, obstacles
 	}
 
 	// Listed under the lock, so that a node's change is either seen here or finds the Pod waiting.
-	var list corev1.NodeList
-	if err := s.client.List(ctx, &list, client.UnsafeDisableDeepCopy); err != nil {
-		return "", "", err
+	if s.known == nil {
+		var list corev1.NodeList
+		if err := s.client.List(ctx, &list, client.UnsafeDisableDeepCopy); err != nil {
+			return "", "", err
+		}
+		s.known = slices.SortedFunc(slices.Values(list.Items), func(a, b corev1.Node) int { return cmp.Compare(a.Name, b.Name) })
 	}
-	var fitting []string
-	refused := map[string]int{}
-	for i := range list.Items {
-		if why := s.obstacle(pod, &list.Items[i]); why != "" {
+	refused, least := map[string]int{}, math.MaxInt
+	for i := range s.known {
+		candidate := &s.known[i]
+		if s.load[candidate.Name] >= least {
+			continue
+		}
+		if why := s.obstacle(pod, candidate); why != "" {
 			refused[why]++
 		} else {
-			fitting = append(fitting, list.Items[i].Name)
+			node, least = candidate.Name, s.load[candidate.Name]
 		}
 	}
-	if len(fitting) == 0 {
+	if node == "" {
 		s.waiting[key] = true
-		obstacles = fmt.Sprintf("0/%d nodes are available:", len(list.Items))
+		obstacles = fmt.Sprintf("0/%d nodes are available:", len(s.known))
 		for _, why := range slices.Sorted(maps.Keys(refused)) {
 			obstacles += fmt.Sprintf(" %d node(s) %s.", refused[why], why)
 		}
 		return "", obstacles, nil
 	}
-	node = slices.MinFunc(fitting, func(a, b string) int { return cmp.Or(s.load[a]-s.load[b], cmp.Compare(a, b)) })
 	s.book(pod, node)
 	return node, "", nil
 }

@@ -3,12 +3,10 @@ package localcluster
 import (
 	"context"
 	"fmt"
-	"net"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -85,12 +83,11 @@ func (p *Processes) sdkEnviron(pod *corev1.Pod) (environ []string, err error) {
 			continue
 		}
 		if !pod.Spec.HostNetwork {
-			free, err := net.Listen("tcp", net.JoinHostPort(Loopback, "0"))
+			address, err := FreeAddress()
 			if err != nil {
 				return nil, err
 			}
-			defer free.Close()
-			variable.Value = strconv.Itoa(free.Addr().(*net.TCPAddr).Port)
+			variable.Value = strings.TrimPrefix(address, Loopback+":")
 		}
 		environ = append(environ, variable.Name+"="+variable.Value)
 	}
@@ -105,12 +102,17 @@ func (c *Cluster) writeKubeconfigOf(pod *corev1.Pod) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(c.dir, string(pod.UID)+".kubeconfig")
+	return c.WriteKubeconfig(string(pod.UID), config.BearerToken)
+}
+
+// WriteKubeconfig returns the path of a new kubeconfig that presents the token. It goes with the cluster.
+func (c *Cluster) WriteKubeconfig(name, token string) (string, error) {
+	path := filepath.Join(c.dir, name+".kubeconfig")
 	return path, clientcmd.WriteToFile(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{"local": {Server: config.Host, CertificateAuthorityData: config.CAData}},
-		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"pod": {Token: config.BearerToken}},
-		Contexts:       map[string]*clientcmdapi.Context{"pod": {Cluster: "local", AuthInfo: "pod"}},
-		CurrentContext: "pod",
+		Clusters:       map[string]*clientcmdapi.Cluster{"local": {Server: c.Config.Host, CertificateAuthorityData: c.Config.CAData}},
+		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: {Token: token}},
+		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: "local", AuthInfo: name}},
+		CurrentContext: name,
 	}, path)
 }
 
