@@ -39,8 +39,9 @@ test-alerts: ## Test the alert rules. Needs Prometheus' promtool.
 	promtool test rules test/alerts/alerts_test.yaml
 
 .PHONY: bench
-bench: ## Time rollouts and the autoscaler on simulated nodes. SERVERS is the fleet's size.
-	$(WITH_ASSETS) go test ./test/bench -run '^$$' -bench . -benchtime 1x -timeout 2h -servers $(or $(SERVERS),1000)
+bench: build ## Measure the manager on simulated nodes. Takes SERVERS=1000, BENCH=regexp, V=1 and PROFILES=folder.
+	$(WITH_ASSETS) go test ./test/bench -bench '/($(value BENCH))' -timeout 0 $(if $(filter-out 0,$(V)),-v) \
+		-servers $(or $(SERVERS),1000) -profiles '$(abspath $(PROFILES))'
 
 .PHONY: conformance
 conformance: ## Run Agones' Node SDK against the sidecar. Needs Node 20 and npm.
