@@ -43,7 +43,15 @@ func (x *Index) Choose(r *request.Request, leeway Leeway) (*v1alpha1.GameServer,
 func (ns *namespace) choose(r *request.Request, selector *request.Selector, leeway Leeway) (best *entry) {
 	by := order{r.Distributed, r.Priorities}
 	var v *view
-	if candidates, count := ns.candidates(selector.Labels); count > fewServers {
+	for _, member := range selector.Members {
+		ns.search(member.Key)
+	}
+	candidates, count := ns.candidates(ns.labelled, selector.Labels)
+	// A value such as a player's name is on a few servers at most, which a walk through a view would be slow to find.
+	if holders, n := ns.candidates(ns.holding, selector.Members); n <= fewServers && n < count {
+		candidates, count = holders, n
+	}
+	if count > fewServers {
 		v = ns.keptView(selector.Class, by, candidates)
 	} else {
 		v = newView(selector.Class, by, candidates)
@@ -61,15 +69,6 @@ func (ns *namespace) choose(r *request.Request, selector *request.Selector, leew
 		}
 	}
 	return best
-}
-
-// candidates include all the servers that have the labels: they are those with the rarest.
-func (ns *namespace) candidates(labels []request.Pair) (iter.Seq[*entry], int) {
-	if len(labels) == 0 {
-		return maps.Values(ns.servers), len(ns.servers)
-	}
-	rarest := ns.labelled[slices.MinFunc(labels, func(a, b request.Pair) int { return len(ns.labelled[a]) - len(ns.labelled[b]) })]
-	return maps.Keys(rarest), len(rarest)
 }
 
 func (ns *namespace) keptView(class request.Class, by order, candidates iter.Seq[*entry]) *view {

@@ -3,14 +3,12 @@
 package stock
 
 import (
-	"maps"
 	"math/rand/v2"
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
-	"github.com/squadron-dev/squadron/internal/allocator/request"
 )
 
 // Index holds every server and Squad.
@@ -21,7 +19,10 @@ type Index struct {
 
 type namespace struct {
 	servers  map[string]*entry
-	labelled map[request.Pair]sets.Set[*entry]
+	labelled groups
+	// holding has the servers by the values in their lists, for the lists that requests have searched.
+	holding  groups
+	searched sets.Set[string]
 	squads   map[string]*squad
 	views    map[string]*view
 	choices  uint64
@@ -76,6 +77,7 @@ func (x *Index) Put(server *v1alpha1.GameServer) {
 		labels = server.EffectiveLabels()
 	}
 	ns.relabel(e, labels)
+	ns.relist(e, server)
 	e.server, e.node, e.tier = server, x.node(server.Status.NodeName), ns.tierOf(server)
 	e.count(+1)
 	for _, v := range ns.views {
@@ -90,6 +92,7 @@ func (x *Index) Remove(key types.NamespacedName) {
 	if e := ns.servers[key.Name]; e != nil {
 		ns.unshelve(e)
 		ns.relabel(e, nil)
+		ns.relist(e, nil)
 		delete(ns.servers, key.Name)
 		x.refresh(e.node)
 	}
@@ -101,24 +104,6 @@ func (ns *namespace) unshelve(e *entry) {
 		v.remove(e)
 	}
 	e.count(-1)
-}
-
-func (ns *namespace) relabel(e *entry, labels map[string]string) {
-	if !maps.Equal(e.labels, labels) {
-		for key, value := range e.labels {
-			if label := (request.Pair{Key: key, Value: value}); ns.labelled[label].Delete(e).Len() == 0 {
-				delete(ns.labelled, label)
-			}
-		}
-		for key, value := range labels {
-			label := request.Pair{Key: key, Value: value}
-			if ns.labelled[label] == nil {
-				ns.labelled[label] = sets.New[*entry]()
-			}
-			ns.labelled[label].Insert(e)
-		}
-	}
-	e.labels = labels
 }
 
 func (e *entry) count(sign int) {
@@ -153,7 +138,7 @@ func (x *Index) node(name string) *node {
 func (x *Index) namespace(name string) *namespace {
 	if x.namespaces[name] == nil {
 		x.namespaces[name] = &namespace{
-			servers: map[string]*entry{}, labelled: map[request.Pair]sets.Set[*entry]{},
+			servers: map[string]*entry{}, labelled: groups{}, holding: groups{}, searched: sets.New[string](),
 			squads: map[string]*squad{}, views: map[string]*view{},
 		}
 	}

@@ -106,7 +106,7 @@ func (x *Index) Unknown(r *request.Request) error {
 				return nil
 			}
 		}
-		candidates, _ := ns.candidates(selector.Labels)
+		candidates, _ := ns.candidates(ns.labelled, selector.Labels)
 		for e := range candidates {
 			if selector.HasLabels(e.server) && hasAll(e.server) {
 				return nil

@@ -46,7 +46,9 @@ func newServer(name, node int, set string) *v1alpha1.GameServer {
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: "games", Name: fmt.Sprint("s", name), Labels: map[string]string{v1alpha1.SquadLabel: "arena", v1alpha1.GameServerSetLabel: set},
 		},
-		Spec: v1alpha1.GameServerSpec{Counters: map[string]v1alpha1.Counter{"rooms": {Capacity: 4}}},
+		Spec: v1alpha1.GameServerSpec{
+			Counters: map[string]v1alpha1.Counter{"rooms": {Capacity: 4}}, Lists: map[string]v1alpha1.List{"players": {Capacity: 4}},
+		},
 		Status: v1alpha1.GameServerStatus{
 			State: v1alpha1.GameServerRunning, NodeName: fmt.Sprint("n", node),
 			Conditions: []v1alpha1.GameServerCondition{{Type: v1alpha1.GameServerPodReady, Status: v1alpha1.ConditionTrue}},
@@ -112,6 +114,8 @@ var _ = Describe("An index", func() {
 		for range 3000 {
 			set := []string{"a", "b"}[random.IntN(2)]
 			server := newServer(random.IntN(size), random.IntN(5), set)
+			player := func() string { return fmt.Sprint("p", random.IntN(1+random.IntN(12))) }
+			server.Status.SetList("players", v1alpha1.List{Capacity: 4, Values: []string{player(), "q" + player()}[:random.IntN(3)]})
 			switch n := random.IntN(20); {
 			case n == 0:
 				lead = set
@@ -128,6 +132,8 @@ var _ = Describe("An index", func() {
 				fields := []string{
 					inArena, forRoom, fmt.Sprintf(`"gameServerSelectors":[{"counters":{"rooms":{"maxCount":%d}}}]`, random.IntN(100)),
 					`"metadata":{"labels":{"match":"m"}}`, `"gameServerSelectors":[{"gameServerState":"ALLOCATED","matchLabels":{"match":"m"}}]`,
+					fmt.Sprintf(`"gameServerSelectors":[{"gameServerState":"ALLOCATED","lists":{"players":{"containsValue":%[1]q}}},{"lists":{"players":{"containsValue":%[1]q}}}],
+						"lists":{"players":{"addValues":[%q],"deleteValues":[%q]}}`, player(), player(), player()),
 				}
 				r := parse(Default, fields[random.IntN(len(fields))]+[]string{"", spread, fullest, spread + fullest}[random.IntN(4)])
 				var servers []*v1alpha1.GameServer
@@ -191,6 +197,7 @@ var _ = Describe("An index", func() {
 func BenchmarkAllocate(b *testing.B) {
 	for _, kind := range [][2]string{
 		{"packed", inArena}, {"distributed", inArena + spread}, {"rooms", forRoom + fullest}, {"distributed-rooms", forRoom + spread + fullest},
+		{"absent-player", `"gameServerSelectors":[{"gameServerState":"ALLOCATED","lists":{"players":{"containsValue":"ann"}}},{}]`},
 	} {
 		for _, size := range []int{1000, 10000} {
 			b.Run(fmt.Sprint(kind[0], "/", size), func(b *testing.B) {
