@@ -3,6 +3,7 @@ package ports
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"sync"
@@ -26,6 +27,8 @@ type Pool struct {
 	users []int32 // by port, from within.MinPort
 	next  int     // where the search starts, so that a port just freed is the last to be reused
 	held  map[types.NamespacedName][]Mapping
+	// levels counts the ports that have each number of users, so that a search knows when it can do no better.
+	levels map[int32]int
 }
 
 // NewPool returns an empty pool over a range.
@@ -33,7 +36,10 @@ func NewPool(within v1alpha1.PortRange) (*Pool, error) {
 	if within.MinPort < 1 || within.MaxPort > math.MaxUint16 || within.Len() < 1 {
 		return nil, fmt.Errorf("%d-%d is not a range of ports within 1-65535", within.MinPort, within.MaxPort)
 	}
-	return &Pool{within: within, users: make([]int32, within.Len()), held: map[types.NamespacedName][]Mapping{}}, nil
+	return &Pool{
+		within: within, users: make([]int32, within.Len()),
+		held: map[types.NamespacedName][]Mapping{}, levels: map[int32]int{0: int(within.Len())},
+	}, nil
 }
 
 // Assign chooses host ports for a server, and holds them. Of the sidecar's, it fills in those that have no Host.
@@ -106,6 +112,9 @@ func (p *Pool) InUse() (total int) {
 }
 
 func (p *Pool) hold(server types.NamespacedName, mappings []Mapping) {
+	if slices.Equal(p.held[server], mappings) {
+		return
+	}
 	p.count(p.held[server], -1)
 	p.count(mappings, 1)
 	if p.held[server] = mappings; len(mappings) == 0 {
@@ -116,7 +125,12 @@ func (p *Pool) hold(server types.NamespacedName, mappings []Mapping) {
 func (p *Pool) count(mappings []Mapping, change int32) {
 	for _, m := range mappings {
 		for port := max(m.Host, p.within.MinPort); port <= min(m.Host+m.Len-1, p.within.MaxPort); port++ {
-			p.users[port-p.within.MinPort] += change
+			users := &p.users[port-p.within.MinPort]
+			if p.levels[*users]--; p.levels[*users] == 0 {
+				delete(p.levels, *users)
+			}
+			*users += change
+			p.levels[*users]++
 		}
 	}
 }
@@ -126,8 +140,9 @@ func (p *Pool) count(mappings []Mapping, change int32) {
 func (p *Pool) leastUsed(n int, taken []Mapping) int32 {
 	starts := len(p.users) - n + 1
 	best, fewest := -1, int32(math.MaxInt32)
+	floor := int32(n) * slices.Min(slices.Collect(maps.Keys(p.levels)))
 	var users int32
-	for i := 0; i < starts && fewest > 0; i++ {
+	for i := 0; i < starts && fewest > floor; i++ {
 		start := (p.next + i) % starts
 		if i == 0 || start == 0 {
 			users = 0
