@@ -70,11 +70,15 @@ func (c *counters) open(squad client.ObjectKey) {
 	c.scalings.WithLabelValues(squad.Namespace, squad.Name, down)
 }
 
+// close names each series that a Squad can have. A search for them would go through those of all Squads.
 func (c *counters) close(squad client.ObjectKey) {
-	labels := prometheus.Labels{"namespace": squad.Namespace, "squad": squad.Name}
-	for _, vector := range []*prometheus.MetricVec{c.timeToReady.MetricVec, c.failures.MetricVec, c.allocations.MetricVec, c.scalings.MetricVec} {
-		vector.DeletePartialMatch(labels)
+	for code := codes.OK; code <= codes.Unauthenticated; code++ {
+		c.allocations.DeleteLabelValues(squad.Namespace, squad.Name, code.String())
 	}
+	c.timeToReady.DeleteLabelValues(squad.Namespace, squad.Name)
+	c.failures.DeleteLabelValues(squad.Namespace, squad.Name)
+	c.scalings.DeleteLabelValues(squad.Namespace, squad.Name, up)
+	c.scalings.DeleteLabelValues(squad.Namespace, squad.Name, down)
 }
 
 // Answered counts an allocation request, under the Squad if there is one of that name.
