@@ -141,5 +141,4 @@ func autoscale(r *rig) {
 	r.must(r.Client.Delete(r.ctx, &v1alpha1.SquadAutoscaler{ObjectMeta: named(arena.Name)}))
 	r.settle()
 	r.free(taken)
-	r.settle()
 }

@@ -79,7 +79,6 @@ func coldStart(r *rig) {
 	r.launchManager()
 	r.measureFrom(reading{at: time.Now(), requests: before}, servers, "server", func() { r.awaitSquad(arena, grown) })
 	r.become(was)
-	r.settle()
 }
 
 // scaleToZero lasts until the Pods are gone too.

@@ -59,9 +59,7 @@ func (r *rig) launchManager() {
 func (r *rig) startManager() {
 	r.launchManager()
 	r.await(r.scrape).Should(HaveKeyWithValue("squadron_leader", 1.0))
-	if r.fleet.replicas > 0 {
-		r.settle()
-	}
+	r.settle()
 }
 
 // stopManager is gentle, so that the next need not wait for the lease to expire.
@@ -83,9 +81,10 @@ func (r *rig) settle() time.Duration {
 	const silence = 1200 * time.Millisecond
 	var metrics map[string]float64
 	r.await(func() (queued float64, err error) {
-		for before := -1; before != r.requests().total(managerUser); {
-			before = r.requests().total(managerUser)
-			r.sleep(silence)
+		for seen, at := -1, time.Now(); time.Since(at) < silence; r.sleep(50 * time.Millisecond) {
+			if total := r.requests().total(managerUser); total != seen {
+				seen, at = total, time.Now()
+			}
 		}
 		metrics, err = r.scrape()
 		for series, value := range metrics {
