@@ -40,7 +40,8 @@ type Reconciler struct {
 
 // SetupWithManager starts the reconciler with the manager.
 func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
-	r.writes.Cache = r.Client
+	// In a large drain the cache trails by seconds, and every write that was forgotten would be made again.
+	r.writes.Cache, r.writes.Live = r.Client, r.Live
 	return ctrl.NewControllerManagedBy(mgr).
 		For(&corev1.Node{}).
 		Watches(&v1alpha1.GameServer{}, wakeNode(func(server *v1alpha1.GameServer) (string, bool) {
