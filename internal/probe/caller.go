@@ -22,7 +22,9 @@ const (
 	// maxPodConnections bounds the idle connections to Pods, each of which costs a file descriptor and
 	// two goroutines. Further Pods get a connection per call.
 	maxPodConnections = 1024
-	idleTimeout       = 90 * time.Second
+	// podBufferBytes holds a usual call or reply. Each connection has two, and in a large fleet most serve one call.
+	podBufferBytes = 1 << 10
+	idleTimeout    = 90 * time.Second
 )
 
 // DialFunc opens a connection, as net.Dialer.DialContext does.
@@ -91,6 +93,7 @@ func (c *Caller) acquire(hook *Hook, key endpointKey) *endpoint {
 		}}
 		if key.podPort != 0 {
 			e.transport.MaxIdleConnsPerHost = 1
+			e.transport.ReadBufferSize, e.transport.WriteBufferSize = podBufferBytes, podBufferBytes
 			e.transport.DisableKeepAlives = c.podConnections >= maxPodConnections
 		}
 		c.podConnections += e.podConnections()
