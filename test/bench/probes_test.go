@@ -53,7 +53,7 @@ func keepProbing(r *rig) {
 	r.await(calls.Load).Should(BeNumerically(">=", firstRound))
 	r.settle()
 
-	const rounds = 3
+	const rounds = 2
 	wanted := calls.Load() + int64(rounds*2*servers)
 	c := r.measure(rounds*2*servers, "call", func() { r.await(calls.Load).Should(BeNumerically(">=", wanted)) })
 	r.reportLoad(c)

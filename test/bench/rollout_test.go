@@ -37,7 +37,11 @@ func (r *rig) inRollout() fleet {
 	return fleet{replicas: servers, build: r.fleet.build + 1, outdated: servers}
 }
 
+// recreate cannot stop part of the way, so it has a fleet of its own, a quarter of the size.
 func recreate(r *rig) {
-	r.needFleet()
-	r.measure(servers, "server", func() { r.become(fleet{replicas: servers, build: r.fleet.build + 1, strategy: "{type: Recreate}"}) })
+	f := fleet{replicas: servers / 4, strategy: "{type: Recreate}"}
+	r.become(f)
+	r.settle()
+	f.build++
+	r.measure(f.replicas, "server", func() { r.become(f) })
 }

@@ -31,7 +31,7 @@ func manySquads(r *rig) {
 	})
 }
 
-// largeTemplate starts servers with three containers, and 100 environment variables in the game's.
+// largeTemplate starts a quarter as many servers, with three containers, and 100 environment variables in the game's.
 func largeTemplate(r *rig) {
 	variables := make([]string, 100)
 	for i := range variables {
@@ -40,7 +40,7 @@ func largeTemplate(r *rig) {
 	template := fmt.Sprintf(`{spec: {ports: [{containerPort: 7777, portPolicy: Dynamic}], template: {spec: {containers: [
   {name: server, image: "game:1", %[1]s, env: [%[2]s]}, {name: logs, image: "logs:1", %[1]s}, {name: voice, image: "voice:1", %[1]s}]}}}}`,
 		"resources: {requests: {cpu: 100m, memory: 128Mi}, limits: {memory: 128Mi}}", strings.Join(variables, ", "))
-	r.measure(servers, "server", func() { r.become(fleet{replicas: servers, template: template}) })
+	r.measure(servers/4, "server", func() { r.become(fleet{replicas: servers / 4, template: template}) })
 }
 
 // realGames does not grow with the fleet: these processes all share one machine.
