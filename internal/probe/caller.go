@@ -37,7 +37,8 @@ type Caller struct {
 
 	dialHost, dialPod DialFunc
 	// inPod is set where loopback is the server's own Pod already.
-	inPod bool
+	inPod      bool
+	firstCalls stagger
 
 	mu             sync.Mutex
 	endpoints      map[endpointKey]*endpoint

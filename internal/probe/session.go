@@ -145,8 +145,9 @@ func (s *Session) start(ctx context.Context, server *v1alpha1.GameServer, hook *
 
 	question := requestFor(hook.kind, server, uuid.NewUUID())
 	ctx, cancel := context.WithCancel(ctx)
+	isFirst := l.cancel == nil
 	l.cancel = cancel
-	go func() {
+	call := func() {
 		defer cancel()
 		reply, err := l.endpoint.ask(ctx, hook.kind, question)
 		if ctx.Err() != nil {
@@ -155,13 +156,18 @@ func (s *Session) start(ctx context.Context, server *v1alpha1.GameServer, hook *
 		if s.caller.Called != nil {
 			s.caller.Called(hook.kind, err)
 		}
-		call := outcome{answer: reply, at: time.Now()}
+		ended := outcome{answer: reply, at: time.Now()}
 		if err != nil {
-			call.cause = causeOf(err)
+			ended.cause = causeOf(err)
 		}
-		l.ended <- call
+		l.ended <- ended
 		s.wake()
-	}()
+	}
+	if isFirst {
+		s.caller.firstCalls.start(hook.period, call)
+	} else {
+		go call()
+	}
 }
 
 func (s *Session) lineTo(server *v1alpha1.GameServer, hook *Hook) *line {
