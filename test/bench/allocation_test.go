@@ -49,17 +49,20 @@ func allocate(r *rig) {
 
 // fillRooms takes ten rooms for each server in the fleet, on servers that are in use if it can.
 func fillRooms(r *rig) {
-	rooms := r.askAllocator(10*servers, "room", func(int) *pb.AllocationRequest {
-		return &pb.AllocationRequest{
-			GameServerSelectors: []*pb.GameServerSelector{
-				{MatchLabels: inArena, Counters: withRoom, GameServerState: pb.GameServerSelector_ALLOCATED},
-				{MatchLabels: inArena, Counters: withRoom},
-			},
-			Priorities: fullestFirst,
-			Counters:   map[string]*pb.CounterAction{"rooms": {Action: wrapperspb.String("Increment"), Amount: wrapperspb.Int64(1)}},
-		}
-	})
+	rooms := r.askAllocator(10*servers, "room", func(int) *pb.AllocationRequest { return roomRequest() })
 	r.Expect(rooms).To(HaveEach(BeNumerically("<=", roomsPerServer)), "a server was given more rooms than it has")
+}
+
+func roomRequest() *pb.AllocationRequest {
+	return &pb.AllocationRequest{
+		Namespace: namespace,
+		GameServerSelectors: []*pb.GameServerSelector{
+			{MatchLabels: inArena, Counters: withRoom, GameServerState: pb.GameServerSelector_ALLOCATED},
+			{MatchLabels: inArena, Counters: withRoom},
+		},
+		Priorities: fullestFirst,
+		Counters:   map[string]*pb.CounterAction{"rooms": {Action: wrapperspb.String("Increment"), Amount: wrapperspb.Int64(1)}},
+	}
 }
 
 // askAllocator measures n requests over gRPC. It returns how many went to each server that got any.

@@ -50,6 +50,7 @@ var stages = []stage{
 		{"ScaleToZero", scaleToZero},
 	}},
 	{workloads: []workload{{"Recreate", recreate}}},
+	{workloads: []workload{{"FailoverStop", failOver(syscall.SIGTERM, 5)}, {"FailoverKill", failOver(syscall.SIGKILL, 3)}}},
 	{workloads: []workload{{"ManySquads", manySquads}}},
 	{workloads: []workload{{"LargeTemplate", largeTemplate}}},
 	{workloads: []workload{{"ProbesStart", startProbed}, {"ProbesSteady", keepProbing}}},
