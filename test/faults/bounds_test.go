@@ -14,6 +14,8 @@ type bounds struct {
 	most, fewest int
 	// exclusive is set if no server may start while an earlier build runs.
 	exclusive bool
+	// losses counts the times that a server has stopped serving through no step of a rollout. Each lowers the floor.
+	losses int
 }
 
 // allow widens a Squad's bounds, before the edit that brings these.
@@ -21,7 +23,7 @@ func (r *referee) allow(squad string, next bounds) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if b := r.bounds[squad]; b != nil {
-		next.most, next.fewest = max(next.most, b.most), min(next.fewest, b.fewest)
+		next.most, next.fewest, next.losses = max(next.most, b.most), min(next.fewest, b.fewest), b.losses
 	}
 	r.bounds[squad] = &next
 }
@@ -62,10 +64,10 @@ func (r *referee) checkBounds(t *table, change localcluster.Change) {
 		r.checkCreation(squad, is, b)
 	case !serves(was) || serves(is):
 	case is != nil && is.DeletionTimestamp == nil && !moved && !isOutFor(is, v1alpha1.ConstraintRetiring):
-		b.fewest-- // a loss, and no step of a rollout
+		b.losses++
 	default:
-		if serving := r.count(squad, func(t *table) bool { return serves(t.server) }); serving < b.fewest {
-			r.breach("retiring %s left %d servers serving, and the bound is %d", was.Name, serving, b.fewest)
+		if serving := r.count(squad, func(t *table) bool { return serves(t.server) }); serving < b.fewest-b.losses {
+			r.breach("retiring %s left %d servers serving, and the bound is %d", was.Name, serving, b.fewest-b.losses)
 		}
 	}
 }

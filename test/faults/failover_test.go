@@ -17,18 +17,13 @@ var _ = DescribeTable("Allocation goes on through the loss of a manager, and a r
 		victim, survivor = survivor, victim
 	}
 	managers.frozen.Store(true)
-	managers.meddle(func(m *process, request *http.Request, next wiretap.Send) (*http.Response, error) {
-		if m != victim || wiretap.CallOf(request).Kind() != lastWrite {
-			return next(request)
-		}
-		response, _, err := killAfterWrite.spring(m, request, next)
+	onKind(victim, lastWrite, func(request *http.Request, next wiretap.Send) (*http.Response, error) {
+		response, _, err := killAfterWrite.spring(victim, request, next)
 		return response, err
 	})
 
 	o := order{namespace: f.namespace, squad: f.name, keyed: true, repeat: true, wait: time.Minute, length: time.Hour}
 	seat := map[bool]int{true: 0, false: 1}[managers.seats[0].Load() == victim]
-	// Until the victim's port is open, the survivor would answer.
-	Eventually(matchmaker.send).WithArguments(victim, order{namespace: f.namespace, squad: "none"}, "").Should(Equal(answer{sure: true}))
 	Expect(matchmaker.place(o, seat)).NotTo(BeEmpty())
 	Expect(victim.alive.Err()).To(HaveOccurred(), "the victim should have died in mid-request")
 

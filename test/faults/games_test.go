@@ -24,7 +24,7 @@ import (
 type gameHost struct {
 	localcluster.Processes
 	referee atomic.Pointer[referee]
-	// sidecars holds the latest localcluster.Task of each server that has a real one.
+	// sidecars holds the localcluster.Task of each real sidecar that has not been restarted.
 	sidecars sync.Map
 }
 
@@ -43,7 +43,7 @@ func (h *gameHost) Start(pod *corev1.Pod, spec *corev1.Container, changed func()
 	hasSDK := strings.HasPrefix(pod.Spec.Containers[0].Image, localcluster.GameImage)
 	if spec.Name == v1alpha1.SidecarContainer {
 		task, err := h.Processes.Start(pod, spec, changed)
-		if err == nil && hasSDK {
+		if err == nil && hasSDK && len(pod.Status.ContainerStatuses) == 0 {
 			h.sidecars.Store(pod.Name, task)
 		}
 		return task, err

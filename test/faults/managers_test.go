@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"net"
 	"net/http"
 	"strings"
 	"sync"
@@ -169,6 +170,11 @@ func (m *process) leads() bool {
 	}
 }
 
+func (m *process) listens() bool {
+	connection, err := net.Dial("tcp", m.address)
+	return err == nil && connection.Close() == nil
+}
+
 // running returns the managers that are alive, the leader first.
 func (p *pair) running() (all []*process) {
 	for i := range p.seats {
@@ -183,13 +189,13 @@ func (p *pair) running() (all []*process) {
 	return all
 }
 
-// roles waits until there are a leader and a standby.
+// roles waits until there are a leader and a standby, and both allocate.
 func (p *pair) roles() (leader, standby *process) {
 	GinkgoHelper()
 	var all []*process
 	Eventually(func() bool {
 		all = p.running()
-		return len(all) == 2 && all[0].leads() && !all[1].leads()
+		return len(all) == 2 && all[0].leads() && !all[1].leads() && all[0].listens() && all[1].listens()
 	}).Should(BeTrue(), "there should be a leader and a standby")
 	return all[0], all[1]
 }

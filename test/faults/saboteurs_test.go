@@ -117,16 +117,17 @@ func onHook(choose func(*rand.Rand) hookFault) func(context.Context, *rand.Rand)
 	}
 }
 
-// killSidecar waits for one whose game is in a match.
+// killSidecar waits for one whose game is in a match. It takes each only once, since a crash loop would abort a rollout.
 func killSidecar(ctx context.Context, r *rand.Rand) bool {
 	for pause(ctx, 50*time.Millisecond) {
 		playing := observer.where(func(t *table) bool {
-			return t.match != nil && t.game.sdk != "" && says(t.server, v1alpha1.SDKReadyGate)
+			_, first := host.sidecars.Load(t.server.Name)
+			return t.match != nil && first && says(t.server, v1alpha1.SDKReadyGate)
 		})
 		if len(playing) == 0 {
 			continue
 		}
-		stored, _ := host.sidecars.Load(oneOf(r, playing...).server.Name)
+		stored, _ := host.sidecars.LoadAndDelete(oneOf(r, playing...).server.Name)
 		if sidecar := stored.(localcluster.Task); !sidecar.State().Exited {
 			sidecar.Kill()
 			return true

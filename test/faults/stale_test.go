@@ -12,13 +12,6 @@ import (
 	"github.com/squadron-dev/squadron/test/localcluster"
 )
 
-// lag freezes a manager's cache of a resource, until it is released or the spec ends.
-func (m *process) lag(resource string) (release func() bool) {
-	release = m.Hold(resource)
-	DeferCleanup(func() { release() })
-	return release
-}
-
 var _ = Describe("A stale view", func() {
 	DescribeTable("does not have a new leader do again what the last one did", func(resource string, replicas int) {
 		f := startArena(4)
@@ -30,7 +23,7 @@ var _ = Describe("A stale view", func() {
 
 		leader.stop()
 		Eventually(standby.elected).Should(BeClosed())
-		Consistently(takeWrites).ShouldNot(ContainElement(ContainSubstring("gameserver")))
+		Consistently(standby.Writes).ShouldNot(ContainElement(HaveField("Resource", HavePrefix("gameserver"))))
 		release()
 		f.scale(3)
 		awaitSettled(f)
