@@ -107,6 +107,12 @@ func (s *GameServer) IsFinished() bool {
 		s.firstUnmet(s.Spec.DeletableGates) == "" && !s.IsUpdating()
 }
 
+// IsReleased reports whether the server's set deletes it whatever the set's size. A drain is never revoked:
+// the game has been told, and may be past taking players.
+func (s *GameServer) IsReleased() bool {
+	return s.IsFinished() || (s.IsRetiring() || s.IsOutFor(ConstraintNodeLost)) && !s.IsProtected()
+}
+
 func (s *GameServer) firstUnmet(gates []string) string {
 	for _, gate := range gates {
 		if !s.Status.IsTrue(GameServerConditionType(gate)) {

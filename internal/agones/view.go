@@ -19,6 +19,9 @@ const (
 	LastAllocatedAnnotation = "agones.dev/last-allocated"
 )
 
+// StoredLabels are the labels that Agones' derived ones stand for.
+var StoredLabels = map[string]string{FleetLabel: v1alpha1.SquadLabel, GameServerSetLabel: v1alpha1.GameServerSetLabel}
+
 // The states that a game sees.
 const (
 	Starting     = "Starting"
@@ -57,7 +60,7 @@ func State(server *v1alpha1.GameServer) string {
 // Labels returns the server's effective labels, and its owners' names under Agones' keys.
 func Labels(server *v1alpha1.GameServer) map[string]string {
 	labels := server.EffectiveLabels()
-	for theirs, ours := range map[string]string{FleetLabel: v1alpha1.SquadLabel, GameServerSetLabel: v1alpha1.GameServerSetLabel} {
+	for theirs, ours := range StoredLabels {
 		if name := server.Labels[ours]; name != "" {
 			labels[theirs] = name
 		}

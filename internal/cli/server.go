@@ -13,6 +13,7 @@ import (
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/cli/report"
+	"github.com/squadron-dev/squadron/internal/inflight"
 )
 
 func (s *session) why() *cobra.Command {
@@ -76,7 +77,7 @@ func (s *session) retire(ctx context.Context, name string) (server *v1alpha1.Gam
 		before := server.DeepCopy()
 		server.TakeOutOfService(v1alpha1.ConstraintRetiring, "drained with kubectl squad", time.Now())
 		done = "draining"
-		return s.client.Patch(ctx, server, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
+		return s.client.Patch(ctx, server, inflight.From(before))
 	})
 	return server, done, err
 }

@@ -124,7 +124,7 @@ func (s *session) setThreshold() *cobra.Command {
 				squad.Name, squad.Spec.Strategy.Type, s.kubectl("edit", "squad", squad.Name))
 		case !stops.IsPlain():
 			return change{}, fmt.Errorf("%s has steps, which take the place of a threshold\nPass one with: %s", squad.Name, s.command("promote", squad.Name))
-		case report.IsUnderWay(squad) && rollout.Full:
+		case rollout.IsUnderWay() && rollout.Full:
 			return change{}, fmt.Errorf("the rollout of %s goes all the way, so no threshold applies\nHold it with: %s", squad.Name, s.command("pause", squad.Name))
 		}
 		threshold := intstr.Parse(args[0])

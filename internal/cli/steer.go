@@ -27,7 +27,7 @@ func (s *session) promote() *cobra.Command {
 		switch {
 		case rollout.Abort != nil:
 			return change{}, fmt.Errorf("the rollout of %s was aborted: %s\nStart it again with: %s", squad.Name, rollout.Abort.Message, s.command("retry", squad.Name))
-		case !report.IsUnderWay(squad):
+		case !rollout.IsUnderWay():
 			return change{done: "unchanged: no rollout is under way"}, nil
 		case stops.AreBehind(rollout):
 			return change{done: "unchanged: its rollout goes all the way by itself"}, nil

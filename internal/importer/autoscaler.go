@@ -103,9 +103,9 @@ func ceiling(p *v1alpha1.ScalingPolicy) int32 {
 	switch capacity := cmp.Or(p.Counter, p.List); {
 	case capacity != nil:
 		// A server has a capacity of at least 1, so this never binds before maxCapacity does.
-		return int32(min(*capacity.MaxCapacity, mostReplicas))
+		return int32(min(*capacity.MaxCapacity, v1alpha1.MaxReplicas))
 	case p.Webhook != nil:
-		return mostReplicas
+		return v1alpha1.MaxReplicas
 	default:
 		return ptr.Deref(cmp.Or(p.MaxReplicas, p.Replicas), 1)
 	}

@@ -7,9 +7,6 @@ import (
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 )
 
-// mostReplicas is the largest Squad that the schema admits.
-const mostReplicas = 100000
-
 type fleetSpec struct {
 	Replicas           int32                        `json:"replicas"`
 	Scheduling         string                       `json:"scheduling"`
@@ -29,8 +26,8 @@ type fleetStrategy struct {
 
 func (c *conversion) squad(in *manifest[fleetSpec]) *v1alpha1.Squad {
 	spec := &in.Spec
-	if spec.Replicas < 0 || spec.Replicas > mostReplicas {
-		c.fail("spec.replicas", "%d is not from 0 to %d", spec.Replicas, mostReplicas)
+	if spec.Replicas < 0 || spec.Replicas > v1alpha1.MaxReplicas {
+		c.fail("spec.replicas", "%d is not from 0 to %d", spec.Replicas, v1alpha1.MaxReplicas)
 	}
 	return &v1alpha1.Squad{
 		TypeMeta: typeOf(v1alpha1.SquadKind), ObjectMeta: c.identity(in.Metadata),

@@ -46,7 +46,7 @@ func (c *conversion) policies(field string, in *policy) (out []v1alpha1.ScalingP
 	switch in.Type {
 	case "Buffer":
 		one.Buffer = &v1alpha1.BufferPolicy{Size: c.bufferSize(field, in.Buffer.BufferSize)}
-		one.MinReplicas, one.MaxReplicas = in.Buffer.MinReplicas, new(c.atMost(field+".maxReplicas", in.Buffer.MaxReplicas, mostReplicas))
+		one.MinReplicas, one.MaxReplicas = in.Buffer.MinReplicas, new(c.atMost(field+".maxReplicas", in.Buffer.MaxReplicas, v1alpha1.MaxReplicas))
 		if *one.MaxReplicas < max(1, one.MinReplicas) {
 			c.fail(field+".maxReplicas", "it is required, and must not be below minReplicas")
 		}
@@ -120,6 +120,6 @@ func (c *conversion) webhook(field string, in *admissionv1.WebhookClientConfig) 
 			service.Path = new("/" + strings.TrimPrefix(*service.Path, "/"))
 		}
 	}
-	c.note(field, "Agones puts no bound on a webhook, so maxReplicas is %d; lower it to what you would pay for", mostReplicas)
+	c.note(field, "Agones puts no bound on a webhook, so maxReplicas is %d; lower it to what you would pay for", v1alpha1.MaxReplicas)
 	return &v1alpha1.WebhookPolicy{WebhookClientConfig: *in}
 }

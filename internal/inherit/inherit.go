@@ -81,4 +81,7 @@ func Controller(object metav1.Object, kind string) *metav1.OwnerReference {
 	return ref
 }
 
+// InSet reports whether a set controls the object.
+func InSet(object metav1.Object) bool { return Controller(object, v1alpha1.GameServerSetKind) != nil }
+
 var apiVersion = v1alpha1.SchemeGroupVersion.String()

@@ -95,16 +95,6 @@ func (p *Pool) Hold(server types.NamespacedName, mappings []Mapping) {
 	p.hold(server, mappings)
 }
 
-// InUse is the number of ports held, counting a number once for each server that has it.
-func (p *Pool) InUse() (total int) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, users := range p.users {
-		total += int(users)
-	}
-	return total
-}
-
 func (p *Pool) hold(server types.NamespacedName, mappings []Mapping) {
 	p.count(p.held[server], -1)
 	p.count(mappings, 1)

@@ -28,7 +28,7 @@ func Identity(object metav1.Object) metav1.ObjectMeta {
 		Namespace: object.GetNamespace(), Name: object.GetName(),
 		UID: object.GetUID(), ResourceVersion: object.GetResourceVersion(),
 	}
-	if inherit.Controller(object, v1alpha1.GameServerSetKind) == nil {
+	if !inherit.InSet(object) {
 		meta.Labels, meta.Annotations = object.GetLabels(), object.GetAnnotations()
 		meta.OwnerReferences, meta.Finalizers = object.GetOwnerReferences(), object.GetFinalizers()
 	}

@@ -15,9 +15,6 @@ import (
 	"github.com/squadron-dev/squadron/internal/inherit"
 )
 
-// storedLabels are the labels that Agones' derived ones stand for.
-var storedLabels = map[string]string{agones.FleetLabel: v1alpha1.SquadLabel, agones.GameServerSetLabel: v1alpha1.GameServerSetLabel}
-
 // selectorsOf takes an absent required selector as an empty one, which any available server matches.
 func selectorsOf(in *pb.AllocationRequest) []*pb.GameServerSelector {
 	if selectors := in.GetGameServerSelectors(); len(selectors) > 0 {
@@ -33,7 +30,7 @@ func (r *Request) addSelector(in *pb.GameServerSelector) error {
 	s := Selector{Class: Class{Allocated: in.GetGameServerState() == pb.GameServerSelector_ALLOCATED}}
 	err := cmp.Or(
 		eachEntry("matchLabels", in.GetMatchLabels(), func(key, value string) error {
-			s.Labels = append(s.Labels, Pair{cmp.Or(storedLabels[key], key), value})
+			s.Labels = append(s.Labels, Pair{cmp.Or(agones.StoredLabels[key], key), value})
 			return checkLabel(key, value)
 		}),
 		eachEntry("counters", in.GetCounters(), func(name string, c *pb.CounterSelector) error {
@@ -87,7 +84,7 @@ func faults(found []string) error {
 // checkNotOwn keeps a matchmaker from steering Squadron, or a deployment tool, through a server's metadata.
 func checkNotOwn(key string) error {
 	switch {
-	case strings.HasPrefix(key, v1alpha1.KeyPrefix) && !IsGameKey(key), storedLabels[key] != "", key == agones.LastAllocatedAnnotation:
+	case strings.HasPrefix(key, v1alpha1.KeyPrefix) && !IsGameKey(key), agones.StoredLabels[key] != "", key == agones.LastAllocatedAnnotation:
 		return errors.New("this key is Squadron's own")
 	case len(inherit.Keys(map[string]string{key: ""})) == 0:
 		return errors.New("this key would have a deployment tool prune the server")

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -88,9 +87,8 @@ func Revisions(squad *v1alpha1.Squad, sets []v1alpha1.GameServerSet) []Revision 
 		if !metav1.IsControlledBy(set, squad) {
 			continue
 		}
-		number, _ := strconv.ParseInt(set.Annotations[v1alpha1.RevisionAnnotation], 10, 64) // a spoilt one counts as oldest
 		revisions = append(revisions, Revision{
-			Number: number, Set: set.Name, Role: roleOf(squad, set), Images: imagesOf(&set.Spec.Template.Spec),
+			Number: set.Revision(), Set: set.Name, Role: roleOf(squad, set), Images: imagesOf(&set.Spec.Template.Spec),
 			ChangeCause: set.Annotations["kubernetes.io/change-cause"], Created: set.CreationTimestamp,
 			Counts: countsOf(set.Spec.Replicas, set.Status.Replicas, &set.Status.Tally), uid: set.UID,
 		})

@@ -50,12 +50,8 @@ func story(server *v1alpha1.GameServer, now time.Time) string {
 	}
 }
 
-func inSet(server *v1alpha1.GameServer) bool {
-	return inherit.Controller(server, v1alpha1.GameServerSetKind) != nil
-}
-
 func disposal(server *v1alpha1.GameServer) string {
-	if inSet(server) {
+	if inherit.InSet(server) {
 		return "Its set deletes it next."
 	}
 	return "It has no set, so it stays until you delete it."
@@ -85,7 +81,7 @@ func outOfService(server *v1alpha1.GameServer, now time.Time) string {
 			text += ", or for at most " + since(now, constraint.TimeAdded.Add(time.Duration(*limit)*time.Second)) + " more (maxDrainSeconds)"
 		}
 		return text + "."
-	case !inSet(server) || server.IsFinished() || server.IsRetiring() || server.IsOutFor(v1alpha1.ConstraintNodeLost):
+	case !inherit.InSet(server) || server.IsReleased():
 		return text + ", and no match holds it. " + disposal(server)
 	case server.IsDisplaced():
 		return text + ", and no match holds it. It stays until its Pod is evicted, or its node is back in use."

@@ -6,9 +6,7 @@ import (
 	"time"
 
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -17,53 +15,36 @@ import (
 	"github.com/squadron-dev/squadron/internal/status"
 )
 
-// The first change is written at once. Those that follow within these times share a write, which leaves
-// the API server to the allocations in a burst.
-const (
-	resizePace = 100 * time.Millisecond
-	reportPace = time.Second
-)
-
 // act writes the last decision, or says when that is due.
 //
 // The status goes first, both ways, since the Squad runs at the greater of the two. Growing, the Squad
 // is then proof against a manifest with a small replicas before it has the new servers. Shrinking, the
 // conditional write shows that the autoscaler was neither edited nor deleted meanwhile.
 func (r *Reconciler) act(ctx context.Context, key client.ObjectKey, seen observation, n *notes) (time.Duration, error) {
-	stored, next := &seen.autoscaler.Status, &n.last.status
-	scales := next.DesiredReplicas != nil && *next.DesiredReplicas != seen.squad.Spec.Replicas
-	if !scales {
+	next := &n.last.status
+	w := planWrites(seen, next, n.written)
+	if !w.scale {
 		n.refusal = ""
 	}
-	resizes := scales || !ptr.Equal(stored.DesiredReplicas, next.DesiredReplicas)
-	reports := !equality.Semantic.DeepEqual(stored, next)
-	due := n.reportedAt.Add(reportPace)
-	switch {
-	case !resizes && !reports:
-		return 0, nil
-	case resizes || stored.ObservedGeneration != next.ObservedGeneration:
-		due = n.resizedAt.Add(resizePace)
+	if w.dueIn > 0 {
+		return w.dueIn, nil
 	}
-	if due.After(seen.now) {
-		return due.Sub(seen.now), nil
-	}
-
-	if reports {
+	if w.report {
 		body := &v1alpha1.SquadAutoscaler{ObjectMeta: status.Identity(seen.autoscaler), Status: *next.DeepCopy()}
 		err := r.writes.Write(key, body, func() error { return r.Client.Status().Update(ctx, body) })
 		if inflight.Stale(err) {
 			return inflight.Patience, nil
 		}
-		n.reportedAt = seen.now
+		n.written.reportedAt = seen.now
 		if err != nil {
-			n.resizedAt = seen.now
+			n.written.resizedAt = seen.now
 			return 0, fmt.Errorf("writing the status of %s: %w", body.Name, err)
 		}
 	}
-	if resizes {
-		n.resizedAt = seen.now
+	if w.resizes {
+		n.written.resizedAt = seen.now
 	}
-	if !scales {
+	if !w.scale {
 		return 0, nil
 	}
 	if err := inflight.IgnoreStale(r.scale(ctx, seen.squad, *next.DesiredReplicas)); err != nil {

@@ -48,8 +48,7 @@ type notes struct {
 	last    decision
 	pollers pollers
 	refusal string
-	// resizedAt and reportedAt are when the size, and the status, were last written.
-	resizedAt, reportedAt time.Time
+	written written
 }
 
 // Reconcile brings a Squad's autoscalers up to date, and the Squad to the size that one of them decides.

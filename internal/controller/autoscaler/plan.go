@@ -10,9 +10,6 @@ import (
 	"github.com/squadron-dev/squadron/internal/due"
 )
 
-// mostReplicas is the largest Squad that the schema admits.
-const mostReplicas = 100000
-
 // An observation is all that the plan for one autoscaler rests on.
 type observation struct {
 	autoscaler *v1alpha1.SquadAutoscaler
@@ -135,7 +132,7 @@ func (p *planner) capped(replicas int64) int32 {
 // room is the strategy's to give.
 func (p *planner) besideLeaving(wanted int64) int64 {
 	rollout := &p.squad.Status.Rollout
-	if rollout.Fallback != "" && rollout.CompletedAt == nil && rollout.Abort == nil || p.occupied()+p.load.available >= wanted {
+	if rollout.Fallback != "" && rollout.IsUnderWay() || p.occupied()+p.load.available >= wanted {
 		return 0
 	}
 	return wanted + p.ifCounted(p.load.leaving)

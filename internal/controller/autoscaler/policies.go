@@ -135,7 +135,7 @@ func (p *planner) webhook(policy *v1alpha1.ScalingPolicy) request {
 
 // bound applies the policy's own limits.
 func (r *request) bound(policy *v1alpha1.ScalingPolicy) {
-	least, most := int64(policy.MinReplicas), int64(mostReplicas)
+	least, most := int64(policy.MinReplicas), int64(v1alpha1.MaxReplicas)
 	if policy.MaxReplicas != nil {
 		most = int64(*policy.MaxReplicas)
 	}

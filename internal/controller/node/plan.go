@@ -133,7 +133,7 @@ func (p *planner) constrain(server *v1alpha1.GameServer) {
 	case p.leaving == "":
 		server.LiftConstraint(v1alpha1.ConstraintNodeLeaving)
 	// A set takes its own servers out, as fast as it can replace them.
-	case inherit.Controller(server, v1alpha1.GameServerSetKind) == nil:
+	case !inherit.InSet(server):
 		server.TakeOutOfService(v1alpha1.ConstraintNodeLeaving, p.leaving, p.clock.Now)
 	}
 }
@@ -147,11 +147,10 @@ func (p *planner) mark(server *v1alpha1.GameServer, name v1alpha1.GameServerCond
 }
 
 func (p *planner) isEvictable(server *v1alpha1.GameServer) bool {
-	inSet := inherit.Controller(server, v1alpha1.GameServerSetKind) != nil
 	switch {
 	case !server.Spec.BlocksEviction() || server.IsProtected():
 		return false
-	case inSet && (server.HasEnded() || server.IsFinished() || server.IsRetiring() || server.IsOutFor(v1alpha1.ConstraintNodeLost)):
+	case inherit.InSet(server) && (server.HasEnded() || server.IsReleased()):
 		return false // its set is about to delete it, or to move it
 	case server.HasEnded() || !server.InService():
 		return true

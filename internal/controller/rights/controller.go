@@ -6,12 +6,9 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"slices"
-	"strings"
 	"time"
 
 	authorizationv1 "k8s.io/api/authorization/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/cache"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -32,17 +29,6 @@ import (
 // answerLife is how long one answer serves all the servers of an account.
 const answerLife = 15 * time.Second
 
-type right struct{ verb, resource, subresource string }
-
-// The ClusterRole in config/policy grants these.
-var (
-	serverRights = []right{
-		{"get", "gameservers", ""}, {"list", "gameservers", ""}, {"watch", "gameservers", ""},
-		{"patch", "gameservers", ""}, {"patch", "gameservers", "status"},
-	}
-	hookRights = []right{{"list", "webhookconfigurations", ""}, {"watch", "webhookconfigurations", ""}}
-)
-
 // Reconciler keeps the SidecarForbidden condition.
 type Reconciler struct {
 	Client client.Client
@@ -61,11 +47,6 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 		Complete(reconcile.AsReconciler(r.Client, r))
 }
 
-// isInDoubt waits for the Pod to run, so as not to race the status write that says so.
-func isInDoubt(server *v1alpha1.GameServer) bool {
-	return server.Spec.WantsSidecar() && !pod.UsesSDKAccount(&server.Spec) && server.IsLive() && server.Status.Address != ""
-}
-
 // Reconcile checks one server's account, and goes on checking while it lacks a right.
 func (r *Reconciler) Reconcile(ctx context.Context, server *v1alpha1.GameServer) (result reconcile.Result, err error) {
 	if !isInDoubt(server) {
@@ -75,21 +56,12 @@ func (r *Reconciler) Reconcile(ctx context.Context, server *v1alpha1.GameServer)
 	if err != nil {
 		return result, err
 	}
-	before, now := server.Status.DeepCopy(), time.Now()
-	if len(lacking) == 0 {
-		server.Status.RemoveCondition(v1alpha1.GameServerSidecarForbidden)
-	} else {
+	if len(lacking) > 0 {
 		result.RequeueAfter = answerLife
-		server.Status.SetCondition(v1alpha1.GameServerCondition{
-			Type: v1alpha1.GameServerSidecarForbidden, Status: v1alpha1.ConditionTrue, Reason: "MissingRights",
-			Message: fmt.Sprintf("the account %s may not %s, as the sidecar must: bind it to the ClusterRole %s, or set sdkServer.disabled",
-				pod.Account(&server.Spec), strings.Join(lacking, ", "), v1alpha1.SDKAccount),
-		}, now)
 	}
-	if equality.Semantic.DeepEqual(before, &server.Status) {
+	if !report(server, lacking, time.Now()) {
 		return result, nil
 	}
-	server.RefreshReady(now)
 	if err := inflight.IgnoreStale(status.WriteServer(ctx, r.Client, server)); err != nil {
 		return reconcile.Result{}, fmt.Errorf("writing status: %w", err)
 	}
@@ -97,11 +69,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, server *v1alpha1.GameServer)
 }
 
 func (r *Reconciler) lacking(ctx context.Context, server *v1alpha1.GameServer) (lacking []string, err error) {
-	needed := serverRights
-	if server.Annotations[v1alpha1.WebhookConfigAnnotation] != "" {
-		needed = slices.Concat(serverRights, hookRights)
-	}
-	for _, each := range needed {
+	for _, each := range neededBy(server) {
 		allowed, err := r.allows(ctx, question{server.Namespace, pod.Account(&server.Spec), each})
 		if err != nil {
 			return nil, err

@@ -3,7 +3,6 @@ package squad
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 
@@ -82,8 +81,7 @@ type fleet []*member
 func fleetOf(sets []*v1alpha1.GameServerSet) fleet {
 	f := make(fleet, len(sets))
 	for i, set := range sets {
-		revision, _ := strconv.ParseInt(set.Annotations[v1alpha1.RevisionAnnotation], 10, 64) // a spoilt one counts as oldest
-		f[i] = &member{set: set, revision: revision, size: set.Spec.Replicas, incoming: set.Spec.IncomingReplicas, successor: set.Spec.Successor, outgoing: set.Spec.Outgoing}
+		f[i] = &member{set: set, revision: set.Revision(), size: set.Spec.Replicas, incoming: set.Spec.IncomingReplicas, successor: set.Spec.Successor, outgoing: set.Spec.Outgoing}
 		if f[i].isGoing() {
 			f[i].size, f[i].incoming = 0, 0
 		}

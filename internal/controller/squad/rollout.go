@@ -1,23 +1,12 @@
 package squad
 
 import (
-	"fmt"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
-)
-
-// probation is how long after its rollout a build that keeps failing is still aborted. A small fleet can
-// be rolled out whole before its first crash.
-const probation = 5 * time.Minute
-
-const (
-	reasonDeadlineExceeded = "ProgressDeadlineExceeded"
-	defaultDeadlineSeconds = 600
 )
 
 // advance brings the record of the rollout up to date with the fleet, the clock and the user's requests.
@@ -40,7 +29,7 @@ func (p *planner) advance() {
 
 func (p *planner) begin() {
 	was := *p.rollout
-	next := v1alpha1.RolloutStatus{Set: p.lead.set.Name, Fallback: was.Fallback, StartedAt: p.stamp(), Handled: requestsOf(p.squad)}
+	next := v1alpha1.RolloutStatus{Set: p.lead.set.Name, Fallback: was.Fallback, StartedAt: p.stamp(), Handled: p.squad.Requests()}
 	// Going back to the last good template in mid-rollout is a rollback too.
 	next.Full = next.Set == was.RollbackSet || next.Set == was.Fallback && was.CompletedAt == nil
 	if previous := p.fleet.named(was.Set); previous != nil && was.Abort == nil {
@@ -67,18 +56,10 @@ func (p *planner) hasTakenOver(m *member) bool {
 	return p.fleet.without(m).size() == 0 && 4*m.serving() >= 3*m.size
 }
 
-func requestsOf(squad *v1alpha1.Squad) v1alpha1.RolloutRequests {
-	return v1alpha1.RolloutRequests{
-		Promote:     squad.Annotations[v1alpha1.PromoteAnnotation],
-		PromoteFull: squad.Annotations[v1alpha1.PromoteFullAnnotation],
-		Retry:       squad.Annotations[v1alpha1.RetryAnnotation],
-	}
-}
-
 // obey acts once on each new value of an annotation. The annotations stay as the user wrote them, so a
 // GitOps tool finds nothing to undo; and one that removes them asks for nothing.
 func (p *planner) obey() {
-	r, asked := p.rollout, requestsOf(p.squad)
+	r, asked := p.rollout, p.squad.Requests()
 	isNew := func(value string, handled *string) bool {
 		if value == "" || value == *handled {
 			return false
@@ -90,7 +71,7 @@ func (p *planner) obey() {
 		*r = v1alpha1.RolloutStatus{Set: r.Set, Fallback: r.Fallback, StartedAt: p.stamp(), Handled: r.Handled}
 		p.announce(corev1.EventTypeNormal, "RolloutRetried", "Trying revision %d again", p.lead.revision)
 	}
-	underWay := r.Abort == nil && r.CompletedAt == nil
+	underWay := r.IsUnderWay()
 	if isNew(asked.Promote, &r.Handled.Promote) && underWay {
 		if int(r.Step) < len(p.strategy.steps) {
 			r.Step, r.StepReachedAt = r.Step+1, nil
@@ -142,68 +123,6 @@ func (p *planner) complete() {
 	if len(p.fleet) > 1 {
 		p.announce(corev1.EventTypeNormal, "RolloutCompleted", "Revision %d has replaced all others", p.lead.revision)
 	}
-}
-
-// watchProgress runs the deadline only while new servers are due to become ready. So time at a threshold,
-// or spent waiting for matches to end, does not count.
-func (p *planner) watchProgress() {
-	r, set := p.rollout, p.lead.set
-	if r.CompletedAt != nil {
-		r.Serving, r.WaitingSince = 0, nil
-		return
-	}
-	switch {
-	case !p.awaitsNewServers():
-		r.WaitingSince = nil
-	case r.WaitingSince == nil || set.Status.ServingReplicas > r.Serving:
-		r.WaitingSince = p.stamp()
-	}
-	r.Serving = set.Status.ServingReplicas
-}
-
-// awaitsNewServers reports whether it is the new servers that hold the rollout up. A straggler does not
-// while the rollout would be waiting anyway.
-func (p *planner) awaitsNewServers() bool {
-	set := p.lead.set
-	due := max(set.Spec.Replicas-set.Spec.IncomingReplicas, min(set.Spec.Replicas, set.Status.Replicas))
-	up := set.Status.ServingReplicas + set.Status.DrainingReplicas
-	matches := p.fleet.without(p.lead).sum(func(m *member) int32 { return m.set.Status.DrainingReplicas + m.busy() })
-	atStop := p.strategy.stop(p.rollout) < p.strategy.Replicas && p.lead.size == p.strategy.stop(p.rollout)
-	return up < due && !p.hasTakenOver(p.lead) && (!nearlyAll(up, due) || matches == 0 && !atStop)
-}
-
-func nearlyAll(some, all int32) bool { return 10*some >= 9*all }
-
-// failure says why the rollout has failed, or is nil.
-func (p *planner) failure() *v1alpha1.RolloutAbort {
-	r, status := p.rollout, &p.lead.set.Status
-	if r.CompletedAt != nil && p.clock.Now.Sub(r.CompletedAt.Time) > probation {
-		return nil
-	}
-	if c := status.Condition(v1alpha1.GameServerSetReplicaFailure); c != nil && c.Reason == v1alpha1.ReasonServersFailing && p.lead.hasAnswered() {
-		return &v1alpha1.RolloutAbort{Reason: c.Reason, Message: c.Message}
-	}
-	if r.WaitingSince == nil || p.clock.Awaits(r.WaitingSince.Add(p.deadline())) {
-		return nil
-	}
-	message := fmt.Sprintf("no new server became ready for %.0f seconds", p.deadline().Seconds())
-	if c := status.Condition(v1alpha1.GameServerSetReady); c != nil && c.Message != "" {
-		message += ": " + c.Message
-	}
-	return &v1alpha1.RolloutAbort{Reason: reasonDeadlineExceeded, Message: message}
-}
-
-func (p *planner) deadline() time.Duration {
-	return time.Duration(ptr.Deref(p.squad.Spec.ProgressDeadlineSeconds, defaultDeadlineSeconds)) * time.Second
-}
-
-func (p *planner) abortIfFailed() {
-	r, fallback := p.rollout, p.fallback()
-	if p.failed = p.failure(); p.failed == nil || fallback == nil || !ptr.Deref(p.squad.Spec.Strategy.AbortOnFailure, true) {
-		return
-	}
-	*r = v1alpha1.RolloutStatus{Set: r.Set, Fallback: r.Fallback, StartedAt: r.StartedAt, Step: r.Step, Handled: r.Handled, Abort: p.failed}
-	p.announce(corev1.EventTypeWarning, "RolloutAborted", "Revision %d failed, and revision %d is back: %s", p.lead.revision, fallback.revision, p.failed.Message)
 }
 
 // stamp is the time as it will be stored: in whole seconds, rounded up so that no wait is cut short.

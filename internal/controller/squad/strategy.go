@@ -28,25 +28,18 @@ var quarter = intstr.FromString("25%")
 // StrategyOf reads a Squad's strategy.
 func StrategyOf(spec *v1alpha1.SquadSpec) Strategy {
 	s := Strategy{Replicas: spec.Replicas}
-	stopAt := func(threshold *intstr.IntOrString, steps []v1alpha1.RolloutStep) {
-		if s.steps = steps; len(steps) == 0 {
-			s.threshold = cmp.Or(threshold, &intstr.IntOrString{})
-		}
-	}
+	s.threshold, s.steps = spec.Strategy.Stops()
 	switch spec.Strategy.Type {
 	case v1alpha1.RecreateSquadStrategyType:
 		s.Unavailable, s.Exclusive = s.Replicas, true
 	case v1alpha1.CanaryUpdateSquadStrategyType:
 		canary := cmp.Or(spec.Strategy.CanaryUpdate, &v1alpha1.CanaryUpdateSquad{})
-		stopAt(canary.Threshold, canary.Steps)
 		if canary.Type == v1alpha1.DeleteFirstGameServerStrategyType || canary.Type == v1alpha1.InplaceGameServerStrategyType {
 			s.Unavailable, s.InPlace = s.share(&quarter, false), canary.Type == v1alpha1.InplaceGameServerStrategyType
 		} else {
 			s.Surge = s.share(&quarter, true)
 		}
 	case v1alpha1.InplaceUpdateSquadStrategyType:
-		inplace := cmp.Or(spec.Strategy.InplaceUpdate, &v1alpha1.InplaceUpdateSquad{})
-		stopAt(inplace.Threshold, inplace.Steps)
 		s.Unavailable, s.InPlace = s.share(&quarter, false), true
 	default:
 		rolling := cmp.Or(spec.Strategy.RollingUpdate, &v1alpha1.RollingUpdateSquad{})

@@ -40,7 +40,7 @@ func (p *planner) isStalled() *verdict {
 	case p.squad.Spec.Template.Spec.TemplateError != "":
 		return &verdict{stalled, "InvalidTemplate", p.squad.Spec.Template.Spec.TemplateError}
 	case p.rollout.Abort != nil && p.lead == p.current && p.lead != nil:
-		return &verdict{stalled, "RolloutAborted", fmt.Sprintf("revision %d was aborted: %s; change the template, or give the annotation %s a new value",
+		return &verdict{stalled, v1alpha1.ReasonRolloutAborted, fmt.Sprintf("revision %d was aborted: %s; change the template, or give the annotation %s a new value",
 			p.lead.revision, p.rollout.Abort.Message, v1alpha1.RetryAnnotation)}
 	case p.refusesToDestroy():
 		return &verdict{stalled, "CannotUpdateInPlace", p.obstacle + ", and updatePolicy is DoNotDestroy"}
@@ -54,7 +54,7 @@ func (p *planner) isStalled() *verdict {
 func (p *planner) isPending() *verdict {
 	switch spec := &p.squad.Spec; {
 	case p.squad.DeletionTimestamp != nil:
-		return &verdict{working, "Deleting", fmt.Sprintf("the Squad goes when its last server has; %d remain", p.steps.Status.Replicas)}
+		return &verdict{working, v1alpha1.ReasonDeleting, fmt.Sprintf("the Squad goes when its last server has; %d remain", p.steps.Status.Replicas)}
 	case spec.Paused && (p.current == nil || spec.RollbackTo != nil || p.fleet.without(p.current).size() > 0):
 		return &verdict{working, "Paused", "the rollout waits for spec.paused to be cleared"}
 	case spec.RollbackTo != nil:
@@ -76,9 +76,9 @@ func (p *planner) isRollingOut() *verdict {
 	if stop < p.strategy.Replicas && p.isAtStop() && old.size() == p.strategy.Replicas-stop && oldInService <= old.size() {
 		switch {
 		case p.strategy.threshold != nil:
-			return &verdict{working, "AtThreshold", tally + "; raise the threshold to go on"}
+			return &verdict{working, v1alpha1.ReasonAtThreshold, tally + "; raise the threshold to go on"}
 		case p.strategy.steps[r.Step].PauseSeconds == nil:
-			return &verdict{working, "AwaitingPromotion", fmt.Sprintf("%s; step %d of %d waits for the annotation %s to get a new value",
+			return &verdict{working, v1alpha1.ReasonAwaitingPromotion, fmt.Sprintf("%s; step %d of %d waits for the annotation %s to get a new value",
 				tally, r.Step+1, len(p.strategy.steps), v1alpha1.PromoteAnnotation)}
 		default:
 			return &verdict{working, "AtStep", fmt.Sprintf("%s; step %d of %d pauses for %d seconds",
@@ -96,7 +96,7 @@ func (p *planner) isScaling() *verdict {
 	tally := fmt.Sprintf("%d of %d servers are ready", counts.ServingReplicas, wanted)
 	switch {
 	case counts.ServingReplicas < wanted:
-		return &verdict{working, "ServersNotReady", tally + hindrance(p.current)}
+		return &verdict{working, v1alpha1.ReasonServersNotReady, tally + hindrance(p.current)}
 	case counts.Replicas-counts.DrainingReplicas > wanted || p.current.set.Spec.Replicas != wanted:
 		return &verdict{working, "ScalingDown", tally}
 	case !p.fleet.hasAnswered() || p.current.set.UID == "" || len(p.steps.Sets) > 0 || p.owesReset():
