@@ -86,7 +86,7 @@ func (s *session) explainRefusal(ctx context.Context, name string, a *allocation
 		}
 		return fmt.Errorf("%w\nScale the Squad up, or wait for a server with --wait %s", err, min(10*time.Minute, max(time.Minute, 2*a.Wait)))
 	case refusal.Status == 0 || refusal.Status == http.StatusServiceUnavailable:
-		return fmt.Errorf("%w\nA server may have been allocated. To get that one and no second, try again with --key %s", err, a.Key)
+		return fmt.Errorf("%w\nA server may have been allocated. To get that one and no second, try again with --key %s", err, quoted(a.Key))
 	default:
 		return err
 	}

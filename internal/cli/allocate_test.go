@@ -112,6 +112,22 @@ var _ = Describe("allocate", func() {
 		Expect(calls.Load()).To(BeEquivalentTo(1))
 	})
 
+	It("gives the key to retry with when it is interrupted", func() {
+		arena(0, "")
+		called := make(chan struct{})
+		silent := httptest.NewTLSServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+			_, _ = io.Copy(io.Discard, r.Body) // only then is a hang-up noticed
+			close(called)
+			<-r.Context().Done()
+		}))
+		DeferCleanup(silent.Close)
+		ca := file(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: silent.Certificate().Raw}))
+		call := start("", "allocate arena --allocator-address "+silent.Listener.Addr().String(), "--allocator-ca-file", ca, "--key", "match $1")
+		Eventually(called).Should(BeClosed())
+		call.stop()
+		Expect(string(call.exits(130).err.Contents())).To(say("may have been allocated", "--key 'match $1'"))
+	})
+
 	It("holds a server that is drained until its match ends", func() {
 		publishOutside()
 		arena(1, "")

@@ -45,11 +45,9 @@ func (s *session) undo() *cobra.Command {
 		}
 		to := report.Previous(squad, revisions)
 		if *wanted != 0 {
-			at := slices.IndexFunc(revisions, func(r report.Revision) bool { return r.Number == *wanted })
-			if at < 0 {
+			if to = report.Numbered(revisions, *wanted); to == nil {
 				return change{}, fmt.Errorf("%s has no revision %d\nList them with: %s", squad.Name, *wanted, s.command("history", squad.Name))
 			}
-			to = &revisions[at]
 		}
 		switch {
 		case to == nil:

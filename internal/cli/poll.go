@@ -12,8 +12,12 @@ import (
 	"github.com/squadron-dev/squadron/internal/cli/screen"
 )
 
-// lookPeriod paces the waits that may last for hours.
-const lookPeriod = 500 * time.Millisecond
+const (
+	// lookPeriod paces the waits that may last for hours.
+	lookPeriod = 500 * time.Millisecond
+	// firstLook is the time that even the shortest timeout leaves for one look.
+	firstLook = 5 * time.Second
+)
 
 var errTimedOut = errors.New("timed out")
 
@@ -24,13 +28,18 @@ func (s *session) poll(ctx context.Context, timeout, period time.Duration, look 
 	if timeout < 0 {
 		return errors.New("--timeout must not be negative")
 	}
-	if done, err := look(ctx); done || err != nil {
-		return err
-	}
+	first := ctx
 	if timeout > 0 {
 		var cancel context.CancelFunc
+		first, cancel = context.WithTimeoutCause(ctx, max(timeout, firstLook), errTimedOut)
+		defer cancel()
 		ctx, cancel = context.WithTimeoutCause(ctx, timeout, errTimedOut)
 		defer cancel()
+	}
+	if done, err := look(first); err != nil && first.Err() != nil {
+		return context.Cause(first)
+	} else if done || err != nil {
+		return err
 	}
 	isAway := false
 	err := wait.PollUntilContextCancel(ctx, period, false, func(ctx context.Context) (bool, error) {

@@ -136,7 +136,7 @@ var _ = Describe("The command line", func() {
 		Entry(nil, "status ../secrets", "cannot be the name of a Squad"),
 		Entry(nil, "status a -o xml", "json or yaml"),
 		Entry(nil, "status a --timeout 1s", "--timeout needs --wait"),
-		Entry(nil, "status a --as nobody", "forbidden", "kubectl auth can-i --list"),
+		Entry(nil, "status a --as nobody", "forbidden", "kubectl auth can-i --list -n test-", " --as nobody"),
 		Entry(nil, "statsu a", "Did you mean", "status"),
 		Entry(nil, "set imgae a b", "kubectl squad set --help"),
 		Entry(nil, "import fleet.yaml", "with -f"),
@@ -168,6 +168,12 @@ var _ = Describe("The command line", func() {
 		squad("pause arena")
 		isAway.Store(false)
 		Eventually(watch.out).Should(gbytes.Say("paused"))
+	})
+
+	It("keeps to its timeout with a cluster that never answers", func() {
+		silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
+		DeferCleanup(silent.Close)
+		Expect(start("", "status arena --wait --timeout 1ms --server", silent.URL).exits(3).err).To(gbytes.Say("the cluster has not answered"))
 	})
 
 	It("completes names", func() {

@@ -28,10 +28,14 @@ func Run(ctx context.Context, args []string, streams genericiooptions.IOStreams)
 		return exitInterrupted
 	}
 	s.messages.Alert(screen.Red, "error", s.explain(err))
-	if exit, ok := errors.AsType[exitError](err); ok {
+	switch exit, ok := errors.AsType[exitError](err); {
+	case ok:
 		return exit.code
+	case ctx.Err() != nil:
+		return exitInterrupted
+	default:
+		return exitFailed
 	}
-	return exitFailed
 }
 
 func (s *session) root() *cobra.Command {

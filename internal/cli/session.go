@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -146,30 +145,4 @@ func (s *session) revisions(ctx context.Context, squad *v1alpha1.Squad) ([]repor
 // find those that match, which takes seconds. The usual version "0" would have it ignore a limit.
 func fromCache() client.ListOption {
 	return &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "1", ResourceVersionMatch: metav1.ResourceVersionMatchNotOlderThan}}
-}
-
-// command words a command line of this program that reaches the same cluster and namespace.
-func (s *session) command(args ...string) string {
-	return s.kubectl(append([]string{"squad"}, args...)...)
-}
-
-var needsNoQuotes = regexp.MustCompile(`^[-\w%+,./:=@]+$`)
-
-func (s *session) kubectl(args ...string) string {
-	for _, flag := range []struct{ name, value string }{
-		{"-n", *s.flags.Namespace}, {"--context", *s.flags.Context}, {"--cluster", *s.flags.ClusterName},
-		{"--server", *s.flags.APIServer}, {"--kubeconfig", *s.flags.KubeConfig},
-	} {
-		if flag.value != "" {
-			args = append(args, flag.name, flag.value)
-		}
-	}
-	line := []string{"kubectl"}
-	for _, arg := range args {
-		if !needsNoQuotes.MatchString(arg) {
-			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		}
-		line = append(line, arg)
-	}
-	return strings.Join(line, " ")
 }

@@ -49,6 +49,8 @@ With --wait the exit code is 0 once the rollout is complete, 2 if it is aborted 
 		f.session, f.name = s, name
 		err := s.poll(ctx, *timeout, lookPeriod, f.look)
 		switch {
+		case errors.Is(err, errTimedOut) && f.verdict == report.Verdict{}:
+			return exitError{errors.New("the cluster has not answered"), exitTimedOut}
 		case errors.Is(err, errTimedOut) && f.wait:
 			return exitError{fmt.Errorf("the rollout is not complete after %s\n%s", *timeout, f.verdict), exitTimedOut}
 		case f.watch && !f.wait && (errors.Is(err, errTimedOut) || errors.Is(err, context.Canceled)):

@@ -62,6 +62,18 @@ var _ = Describe("A Squad", func() {
 		Expect(report.Previous(object[v1alpha1.Squad](`status: {rollout: {fallback: good}}`), revisions)).To(HaveField("Set", "good"))
 	})
 
+	It("is not undone to a revision that is being deleted", func() {
+		squad := object[v1alpha1.Squad](`{metadata: {uid: arena}, spec: {template: {metadata: {labels: {build: new}}}}}`)
+		const owned = `metadata: {ownerReferences: [{uid: arena, controller: true}]}`
+		sets := []v1alpha1.GameServerSet{
+			*object[v1alpha1.GameServerSet](owned, `metadata: {name: going, deletionTimestamp: "2030-01-01T11:00:00Z", annotations: {carrier.ocgi.dev/revision: "2"}}`),
+			*object[v1alpha1.GameServerSet](owned, `metadata: {name: kept, annotations: {carrier.ocgi.dev/revision: "1"}}`),
+		}
+		Expect(report.Previous(squad, report.Revisions(squad, sets))).To(HaveField("Set", "kept"))
+		Expect(report.Previous(squad, report.Revisions(squad, sets[:1]))).To(BeNil())
+		Expect(report.Numbered(report.Revisions(squad, sets), 2)).To(BeNil())
+	})
+
 	It("fits a screen, and accounts for every server of a revision that lists any", func() {
 		Expect(quick.Check(func(sizes [12]uint16, revisions, words uint8) bool {
 			status := &report.Status{Name: "arena", Verdict: report.Verdict{Message: strings.Repeat("word ", int(words))}, Counts: report.Counts{Desired: 10000}}
@@ -110,6 +122,9 @@ var _ = Describe("A server", func() {
 		Entry("a match holds it", report.Draining, "5m ago (Retiring). It stays until its game ends the match, allocated 10m ago", running, allocated, `spec: {constraints: [`+out+`, reason: Retiring}]}`),
 		Entry("a gate holds it, up to a limit", report.Draining, "gate empty is True (it is False: 3 players), or for at most 5m more",
 			`{spec: {deletableGates: [empty], maxDrainSeconds: 600, constraints: [`+out+`}]}, status: {state: Running, conditions: [{type: PodReady, status: "True"}, {type: empty, status: "False", message: 3 players}]}}`),
+		Entry("its match has a limit", report.Allocated, "by exiting, or for at most 20m more (maxAllocationSeconds).", running, allocated, `spec: {maxAllocationSeconds: 1800}`),
+		Entry("its match's limit comes before its drain's", report.Draining, "at most 2m more (maxAllocationSeconds).", running, allocated,
+			`spec: {maxAllocationSeconds: 720, maxDrainSeconds: 600, constraints: [`+out+`}]}`),
 		Entry("it waits for an eviction", report.Draining, "until its Pod is evicted", running, `spec: {constraints: [`+out+`, reason: NodeLeaving}]}`),
 		Entry("it was only taken out of service", report.Draining, "until a scale-down or a rollout takes it", running, `spec: {constraints: [`+out+`}]}`),
 		Entry("it has no set", report.Failed, "has failed: the Pod was deleted. It has no set",

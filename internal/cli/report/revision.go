@@ -43,7 +43,8 @@ type Revision struct {
 	// Servers are a sample.
 	Servers []Server `json:"servers,omitempty"`
 
-	uid types.UID
+	uid     types.UID
+	isGoing bool
 }
 
 // Owns reports whether a server belongs to the revision, which a label alone does not settle.
@@ -90,7 +91,7 @@ func Revisions(squad *v1alpha1.Squad, sets []v1alpha1.GameServerSet) []Revision 
 		revisions = append(revisions, Revision{
 			Number: set.Revision(), Set: set.Name, Role: roleOf(squad, set), Images: imagesOf(&set.Spec.Template.Spec),
 			ChangeCause: set.Annotations["kubernetes.io/change-cause"], Created: set.CreationTimestamp,
-			Counts: countsOf(set.Spec.Replicas, set.Status.Replicas, &set.Status.Tally), uid: set.UID,
+			Counts: countsOf(set.Spec.Replicas, set.Status.Replicas, &set.Status.Tally), uid: set.UID, isGoing: set.DeletionTimestamp != nil,
 		})
 	}
 	slices.SortFunc(revisions, func(a, b Revision) int { return cmp.Or(cmp.Compare(b.Number, a.Number), cmp.Compare(b.Set, a.Set)) })
@@ -140,14 +141,22 @@ func (r *Revision) ImageList() string {
 // Previous is where an undo goes: the last good revision if there is one, so never to a build that was
 // aborted since, and otherwise the newest that is not the present one. It is nil if there is none.
 func Previous(squad *v1alpha1.Squad, revisions []Revision) *Revision {
-	for _, fits := range []func(Revision) bool{
-		func(r Revision) bool { return r.Role == Stable },
-		func(r Revision) bool { return r.Role == Old && r.Set == squad.Status.Rollout.Fallback },
-		func(r Revision) bool { return r.Role == Old },
-	} {
-		if at := slices.IndexFunc(revisions, fits); at >= 0 {
-			return &revisions[at]
-		}
+	return cmp.Or(
+		first(revisions, func(r Revision) bool { return r.Role == Stable }),
+		first(revisions, func(r Revision) bool { return r.Role == Old && r.Set == squad.Status.Rollout.Fallback }),
+		first(revisions, func(r Revision) bool { return r.Role == Old }),
+	)
+}
+
+// Numbered is the revision of that number, or nil if there is none to return to.
+func Numbered(revisions []Revision, number int64) *Revision {
+	return first(revisions, func(r Revision) bool { return r.Number == number })
+}
+
+// first passes over the revisions that are being deleted, as the manager does.
+func first(revisions []Revision, fits func(Revision) bool) *Revision {
+	if at := slices.IndexFunc(revisions, func(r Revision) bool { return fits(r) && !r.isGoing }); at >= 0 {
+		return &revisions[at]
 	}
 	return nil
 }

@@ -44,7 +44,7 @@ func story(server *v1alpha1.GameServer, now time.Time) string {
 	case !server.IsReady():
 		return "is not ready: " + obstacle(server, now) + "."
 	case server.IsProtected():
-		return "is ready and in service. Squadron will not remove it " + protection(server, now) + "."
+		return "is ready and in service. It stays " + protection(server, now) + limit(server, now) + "."
 	default:
 		return "is ready and available, and nothing holds it: a scale-down or a rollout can take it at once."
 	}
@@ -76,11 +76,7 @@ func outOfService(server *v1alpha1.GameServer, now time.Time) string {
 	}
 	switch {
 	case server.IsProtected():
-		text += ". It stays " + protection(server, now)
-		if limit := server.Spec.MaxDrainSeconds; limit != nil && constraint.TimeAdded != nil {
-			text += ", or for at most " + since(now, constraint.TimeAdded.Add(time.Duration(*limit)*time.Second)) + " more (maxDrainSeconds)"
-		}
-		return text + "."
+		return text + ". It stays " + protection(server, now) + limit(server, now) + "."
 	case !inherit.InSet(server) || server.IsReleased():
 		return text + ", and no match holds it. " + disposal(server)
 	case server.IsDisplaced():
@@ -102,6 +98,13 @@ func protection(server *v1alpha1.GameServer, now time.Time) string {
 		return "until its game ends the reservation made " + since(taken.Time.Time, now) + " ago"
 	}
 	return "until its game ends the match, allocated " + since(taken.Time.Time, now) + " ago, by calling Ready or Shutdown or by exiting"
+}
+
+func limit(server *v1alpha1.GameServer, now time.Time) string {
+	if next := server.NextLimit(); next != nil {
+		return ", or for at most " + since(now, next.At) + " more (" + next.Field + ")"
+	}
+	return ""
 }
 
 // aside is what is known about a gate that is not passed.
