@@ -108,7 +108,7 @@ func (m *Metrics) serverChanged(was, is *v1alpha1.GameServer) {
 	}
 	// A restart or an in-place update removes Ready, and its return then says nothing of a start.
 	ready := is.Status.Condition(v1alpha1.GameServerReady)
-	if ready != nil && was.Status.Condition(v1alpha1.GameServerReady) == nil &&
+	if ready != nil && was.Status.Condition(v1alpha1.GameServerReady) == nil && !was.IsUpdating() &&
 		is.Status.LastRestart == nil && is.Annotations[v1alpha1.InplaceUpdatedAnnotation] == "" {
 		took := max(ready.LastTransitionTime.Sub(is.CreationTimestamp.Time), 0)
 		m.squads.whileHeld(squad, func() { m.timeToReady.WithLabelValues(squad.Namespace, squad.Name).Observe(took.Seconds()) })

@@ -90,6 +90,13 @@ var _ = DescribeTable("Time to ready counts", func(fields string, times int) {
 	Entry("no in-place update", `metadata: {annotations: {carrier.ocgi.dev/inplace-updated: "true"}}, status: {`+running+"}", 0),
 )
 
+var _ = It("Time to ready does not count a server that was resized by an edit of its own", func() {
+	m, registry := leading()
+	m.servers.put(server("a", `status: {state: Running, conditions: [{type: PodReady, status: "False", reason: `+v1alpha1.ReasonUpdating+`}]}`))
+	m.servers.put(server("a", "status: {"+running+"}"))
+	Expect(nonZero(registry, "squadron_server_time_to_ready_seconds")).To(BeEmpty())
+})
+
 var _ = It("A server that outlasts its Squad brings back none of its series", func() {
 	m, registry := leading()
 	m.servers.put(server("a", "status: {state: Running}"))
