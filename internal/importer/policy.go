@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/probe"
 )
 
 type policy struct {
@@ -119,6 +120,9 @@ func (c *conversion) webhook(field string, in *admissionv1.WebhookClientConfig) 
 		if service.Path != nil {
 			service.Path = new("/" + strings.TrimPrefix(*service.Path, "/"))
 		}
+	}
+	if probe.Resolve([]v1alpha1.Configurations{{ClientConfig: *in}}).HasLoopback() {
+		c.note(field+".url", "Squadron calls no webhook on loopback, so the policy will stall; put it behind a Service")
 	}
 	c.note(field, "Agones puts no bound on a webhook, so maxReplicas is %d; lower it to what you would pay for", v1alpha1.MaxReplicas)
 	return &v1alpha1.WebhookPolicy{WebhookClientConfig: *in}

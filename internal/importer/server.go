@@ -72,6 +72,7 @@ func (c *conversion) serverSpec(field string, in *serverSpec) v1alpha1.GameServe
 	out.Template.Spec.RestartPolicy = cmp.Or(in.Template.Spec.RestartPolicy, corev1.RestartPolicyNever)
 	out.EvictionPolicy = c.eviction(field+".eviction.safe", in.Eviction.Safe, &out.Template.ObjectMeta)
 	c.account(field+".template.spec.serviceAccountName", &out.Template.Spec)
+	c.system(field+".template.spec", &out.Template.Spec)
 	c.relabel(field+".template.spec", &out.Template)
 	return out
 }
@@ -121,5 +122,11 @@ func (c *conversion) account(field string, spec *corev1.PodSpec) {
 		c.note(field, "%s gives way to %s, whose token only the sidecar gets; copy any imagePullSecrets to that account", name, v1alpha1.SDKAccount)
 	default:
 		c.note(field, "%s is kept, and needs the sidecar's rights: bind the ClusterRole %s to it", name, v1alpha1.SDKAccount)
+	}
+}
+
+func (c *conversion) system(field string, spec *corev1.PodSpec) {
+	if spec.OS != nil && spec.OS.Name == corev1.Windows || spec.NodeSelector[corev1.LabelOSStable] == string(corev1.Windows) {
+		c.note(field, "the sidecar does not run on Windows, so this server cannot start; set sdkServer.disabled, and use gate probes in place of the SDK")
 	}
 }
