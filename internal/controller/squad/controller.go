@@ -107,7 +107,7 @@ func (r *Reconciler) observe(ctx context.Context, squad *v1alpha1.Squad) (seen O
 	if len(autoscalers) > 0 {
 		seen.Autoscaled = ptr.Deref(autoscalers[0].Status.DesiredReplicas, 0)
 	}
-	if !StrategyOf(&squad.Spec).Exclusive {
+	if !seen.NeedsPods() {
 		return seen, nil
 	}
 	pods, err := index.PodsOf(ctx, r.Client, squad)

@@ -20,11 +20,27 @@ const patience = time.Minute
 type Observation struct {
 	Squad *v1alpha1.Squad
 	Sets  []*v1alpha1.GameServerSet
-	// Pods is the number of Pods, terminating ones included, by the name of their set. Only Recreate needs it.
+	// Pods is the number of Pods, terminating ones included, by the name of their set. See NeedsPods.
 	Pods map[string]int
 	// Autoscaled is the last decision of the Squad's autoscaler. The Squad does not shrink below it.
 	Autoscaled int32
 	Now        time.Time
+}
+
+// NeedsPods reports whether Pods can change the plan: only under Recreate, and while a set may be due to grow.
+func (seen Observation) NeedsPods() bool {
+	strategy := seen.strategy()
+	if !strategy.Exclusive {
+		return false
+	}
+	current := fleetOf(seen.Sets).running(&seen.Squad.Spec.Template)
+	return current == nil || current.size-current.incoming < strategy.Replicas || seen.Squad.Status.Rollout.Abort != nil
+}
+
+func (seen Observation) strategy() Strategy {
+	sized := seen.Squad.Spec
+	sized.Replicas = max(sized.Replicas, seen.Autoscaled)
+	return StrategyOf(&sized)
 }
 
 // Steps are what to do about one Squad.
@@ -68,9 +84,7 @@ type planner struct {
 // Plan chooses the next steps for a Squad from what was seen, and from nothing else.
 func Plan(seen Observation) Steps {
 	spec := &seen.Squad.Spec
-	sized := *spec
-	sized.Replicas = max(spec.Replicas, seen.Autoscaled)
-	p := &planner{squad: seen.Squad, clock: due.Clock{Now: seen.Now}, strategy: StrategyOf(&sized), fleet: fleetOf(seen.Sets)}
+	p := &planner{squad: seen.Squad, clock: due.Clock{Now: seen.Now}, strategy: seen.strategy(), fleet: fleetOf(seen.Sets)}
 	p.steps.Status.Rollout = *seen.Squad.Status.Rollout.DeepCopy()
 	p.rollout = &p.steps.Status.Rollout
 	p.current = p.fleet.running(&spec.Template)

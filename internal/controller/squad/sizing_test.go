@@ -53,6 +53,17 @@ var _ = Describe("Sizing", func() {
 		Expect(sizes(seen)).To(Equal([]int32{0, 0}))
 	})
 
+	It("needs the Pods only under Recreate, and only while a set may grow", func() {
+		Expect(rollingOut(4, byDefault, counts{}, counts{}).NeedsPods()).To(BeFalse())
+		Expect(rollingOut(4, recreate, counts{}, counts{}).NeedsPods()).To(BeTrue())
+		seen := rollingOut(4, recreate, counts{}, whole(4))
+		Expect(seen.NeedsPods()).To(BeFalse())
+		seen.Autoscaled = 5
+		Expect(seen.NeedsPods()).To(BeTrue())
+		seen.Autoscaled, seen.Squad.Status.Rollout.Abort = 0, &v1alpha1.RolloutAbort{}
+		Expect(seen.NeedsPods()).To(BeTrue())
+	})
+
 	It("shares a scale-up among the revisions, so that it does not wait on an unproven build", func() {
 		seen := rollingOut(100, byDefault, whole(8), counts{2, 2, 0, 0})
 		seen.Sets[1].Annotations[v1alpha1.DesiredReplicasAnnotation] = "10"
