@@ -10,11 +10,13 @@ import (
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/manager"
 	"github.com/squadron-dev/squadron/test/localcluster"
 	"github.com/squadron-dev/squadron/test/rig"
@@ -124,6 +126,32 @@ var _ = Describe("A release of the packaged chart that watches two namespaces", 
 		Eventually(stopped).Should(Receive(MatchError(ContainSubstring("restarting to watch namespace late"))))
 	})
 
+	// No controller is here to empty a namespace, so the spec makes its calls.
+	It("keeps the manager's rights in a namespace that is being deleted, until its finalizers are off", func() {
+		options := rig.Options()
+		options.Namespaces = []string{"late"}
+		stop := rig.Start(rig.NewManager(asManager, options))
+		DeferCleanup(stop)
+		must(cluster.KubectlWithInput(ctx, squad, "apply", "--namespace", "late", "--filename", "-"))
+		kubectl("wait", "squad/arena", "--namespace", "late", "--for=condition=Ready", "--timeout=1m")
+		stop()
+		deleteAll := func(kind client.Object, namespace string, options ...client.DeleteAllOfOption) error {
+			return cluster.Client.DeleteAllOf(ctx, kind, append(options, client.InNamespace(namespace))...)
+		}
+
+		kubectl("delete", "namespace", "late", "--wait=false")
+		for _, kind := range []client.Object{&rbacv1.Role{}, &rbacv1.RoleBinding{}} {
+			Eventually(deleteAll).WithArguments(kind, "late", client.DryRunAll).Should(MatchError(ContainSubstring("the manager needs its rights")))
+			Expect(deleteAll(kind, "red", client.DryRunAll)).To(Succeed())
+		}
+		Expect(deleteAll(&v1alpha1.Squad{}, "late")).To(Succeed())
+		DeferCleanup(rig.Start(rig.NewManager(asManager, options)))
+		for _, kind := range []client.Object{&rbacv1.Role{}, &rbacv1.RoleBinding{}} {
+			Eventually(deleteAll).WithArguments(kind, "late").Should(Succeed())
+		}
+		Expect(kubectl("get", "squads,gameserversets", "--namespace", "late", "--output=name")).To(BeEmpty())
+	})
+
 	It("lets the manager neither read nor write elsewhere", func() {
 		c := must(client.New(asManager, client.Options{}))
 		forbidden := MatchError(apierrors.IsForbidden, "IsForbidden")
@@ -139,7 +167,7 @@ var _ = Describe("A release of the packaged chart that watches two namespaces", 
 		path := filepath.Join(next, "generated", "crd", "carrier.ocgi.dev_squads.yaml")
 		text := strings.Replace(string(must(os.ReadFile(path))), "    - sqd\n", "    - sqd\n    - newer\n", 1)
 		Expect(os.WriteFile(path, []byte(text), 0o644)).To(Succeed())
-		helm("upgrade", "squadron", next, "--reuse-values")
+		helm("upgrade", "squadron", next, "--set-json", `watchNamespaces=["red","123"]`)
 		Expect(kubectl("get", "crd/squads.carrier.ocgi.dev", "--output=jsonpath={.spec.names.shortNames}")).To(ContainSubstring("newer"))
 	})
 
