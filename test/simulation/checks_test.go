@@ -55,6 +55,9 @@ func resolve(value *intstr.IntOrString, of int, round func(float64) float64) int
 
 // squadWritten keeps the bounds of an earlier spec in force for as long as a controller may act on it.
 func (w *world) squadWritten(before, after *v1alpha1.Squad) {
+	if len(after.Finalizers) == 0 {
+		w.checkRelease(after)
+	}
 	if before != nil && before.Generation != after.Generation {
 		earlier := boundsOf(&before.Spec)
 		earlier.until = w.now.Add(digestion)
@@ -82,7 +85,7 @@ func (w *world) count(fits func(*v1alpha1.GameServer) bool) (n int) {
 }
 
 func (w *world) counts(server *v1alpha1.GameServer) bool {
-	return server.IsLive() && (server.InService() || !*w.squad().Spec.ExcludeConstraints)
+	return server.IsLive() && !server.IsDisplaced() && (server.InService() || !*w.squad().Spec.ExcludeConstraints)
 }
 
 func (w *world) checkCreation(server *v1alpha1.GameServer) {
@@ -96,7 +99,8 @@ func (w *world) checkCreation(server *v1alpha1.GameServer) {
 	// The old set may replace a loss until it hears of the rollout; and an abort turns the tables.
 	if b.exclusive && set == w.squad().Status.Rollout.Set && w.squad().Status.Rollout.Abort == nil && !w.mixed {
 		for _, p := range w.pods.truth.all {
-			if p.Labels[v1alpha1.GameServerSetLabel] != set {
+			// The Pod of a server that was deleted as it was born can be too new for the cache.
+			if p.Labels[v1alpha1.GameServerSetLabel] != set && w.now.Sub(p.CreationTimestamp.Time) > 3*time.Second {
 				w.fail("%s was created under Recreate while Pod %s exists", server.Name, p.Name)
 			}
 		}
@@ -104,7 +108,10 @@ func (w *world) checkCreation(server *v1alpha1.GameServer) {
 }
 
 // setWritten tightens the allowance as the fleet comes down.
-func (w *world) setWritten(_, _ *v1alpha1.GameServerSet) {
+func (w *world) setWritten(before, after *v1alpha1.GameServerSet) {
+	if after == nil {
+		w.checkRelease(before)
+	}
 	places := 0
 	for _, set := range w.sets.truth.all {
 		if set.Generation != set.Status.ObservedGeneration {
@@ -129,7 +136,15 @@ func (w *world) gain(before *v1alpha1.GameServer) {
 	w.earlier = append(w.earlier, were)
 }
 
-func (w *world) checkRetirement(before, after *v1alpha1.GameServer) {
+// regain notes that a server counts again, as its node is uncordoned. Its replacement may be on its way.
+func (w *world) regain() {
+	wider := w.bounds()
+	w.allowance = max(w.allowance, wider.most) + 1
+	wider.most, wider.until = w.allowance, w.now.Add(digestion)
+	w.earlier = append(w.earlier, wider)
+}
+
+func (w *world) checkRetirement(set *v1alpha1.GameServerSet, before, after *v1alpha1.GameServer) {
 	goes := after == nil || after.OwnerReferences[0].UID != before.OwnerReferences[0].UID
 	if goes && len(before.Spec.DeletableGates) > 0 && !before.HasEnded() &&
 		before.Status.Condition(v1alpha1.GameServerReady) != nil && !before.Status.IsTrue(emptyGate) {
@@ -141,13 +156,18 @@ func (w *world) checkRetirement(before, after *v1alpha1.GameServer) {
 	if !before.IsServing() {
 		return
 	}
+	// The bounds are those of a rollout. A deletion has none, and a cordon has its own.
+	if set.DeletionTimestamp != nil || after != nil && after.IsDisplaced() {
+		w.lose()
+		return
+	}
 	w.losses = slices.DeleteFunc(w.losses, func(at time.Time) bool { return w.now.Sub(at) > digestion })
 	b := w.bounds()
 	if serving := w.count((*v1alpha1.GameServer).IsServing); serving+len(w.losses) < b.fewest {
 		w.fail("retiring %s left %d servers serving, and the bound is %d", before.Name, serving, b.fewest)
 	}
 	buffer := b.replicas - w.count(func(s *v1alpha1.GameServer) bool { return s.IsTaken() && w.counts(s) })
-	fewest := min(b.idle, int(float64(buffer)*b.share))
+	fewest := min(b.idle, int(float64(max(buffer, 0))*b.share))
 	if idle := w.count((*v1alpha1.GameServer).IsAvailable); before.IsAvailable() && idle+len(w.losses) < fewest {
 		w.fail("retiring %s left %d of a buffer of %d idle, and the bound is %d", before.Name, idle, buffer, fewest)
 	}
@@ -168,7 +188,7 @@ func (w *world) checkAtRest() {
 		return s.IsLive() && s.Spec.Template.Spec.Containers[0].Image == image
 	})
 	available, reason := w.count((*v1alpha1.GameServer).IsServing), squad.Status.Condition(v1alpha1.SquadReady).Reason
-	if isBad(image) && onTemplate > 0 && canAbort(squad) {
+	if isBad(image) && onTemplate > 0 && w.canAbort(squad) {
 		w.fail("a bad build was not aborted (%s)", reason)
 	}
 	switch {
@@ -191,9 +211,9 @@ func (w *world) runsOnlyGoodBuilds() bool {
 	})
 }
 
-func canAbort(squad *v1alpha1.Squad) bool {
+func (w *world) canAbort(squad *v1alpha1.Squad) bool {
 	r := &squad.Status.Rollout
-	return r.Fallback != "" && r.CompletedAt == nil && r.Abort == nil && *squad.Spec.Strategy.AbortOnFailure && !squad.Spec.Paused
+	return w.sets.truth.byName[r.Fallback] != nil && r.CompletedAt == nil && r.Abort == nil && *squad.Spec.Strategy.AbortOnFailure && !squad.Spec.Paused
 }
 
 func isBad(image string) bool { return buildOf(image) == hanging || buildOf(image) == crashing }
@@ -211,6 +231,11 @@ func (w *world) checkConverged() {
 	updated := w.count(func(s *v1alpha1.GameServer) bool { return s.IsAvailable() && w.games[s.Name].image == image })
 	if updated != wanted || len(w.servers.truth.all) != wanted || len(w.pods.truth.all) != wanted {
 		w.fail("%d of %d servers, in %d Pods, serve %s, and %d should", updated, len(w.servers.truth.all), len(w.pods.truth.all), image, wanted)
+	}
+	for _, p := range w.pods.truth.all {
+		if w.draining[p.Spec.NodeName] {
+			w.fail("the drain of %s still waits for %s", p.Spec.NodeName, p.Name)
+		}
 	}
 	s := &squad.Status
 	if s.Condition(v1alpha1.SquadReady).Reason != "Ready" || s.ObservedGeneration != squad.Generation ||

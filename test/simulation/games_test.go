@@ -41,6 +41,7 @@ type game struct {
 
 // podWritten is the kubelet.
 func (w *world) podWritten(before, after *corev1.Pod) {
+	w.tryEviction(after)
 	switch {
 	case after == nil:
 		delete(w.games, before.Name)
@@ -83,9 +84,17 @@ func (w *world) start(name string, delay time.Duration) {
 		if build == crashing || build == flaky && w.chance(10) {
 			w.while(g, w.upTo(time.Second), func() { w.crash(g) })
 		} else {
-			w.while(g, time.Second+w.upTo(time.Second), func() { w.speak(g, readyGate) })
+			w.while(g, time.Second+w.upTo(time.Second), func() { w.greet(g) })
 		}
 	})
+}
+
+// greet is a game's first word. One that starts out of service has no match to finish.
+func (w *world) greet(g *game) {
+	w.speak(g, readyGate)
+	if server := w.servers.truth.byName[g.name]; server != nil && !server.InService() {
+		w.speak(g, emptyGate)
+	}
 }
 
 // while runs something later, if the game's process is still the Pod's by then.
@@ -106,7 +115,9 @@ func (w *world) report(g *game, phase corev1.PodPhase, ready bool, edit func(*co
 			c = p.Status.ContainerStatuses[0]
 		}
 		edit(&c)
-		p.Spec.NodeName = "node"
+		if p.Spec.NodeName == "" {
+			p.Spec.NodeName = w.schedule()
+		}
 		p.Status = corev1.PodStatus{
 			Phase: phase, PodIP: "192.0.2.1", ContainerStatuses: []corev1.ContainerStatus{c},
 			Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionStatus(v1alpha1.StatusOf(ready))}},
@@ -163,6 +174,12 @@ func (w *world) serverWritten(before, after *v1alpha1.GameServer) {
 	if before == nil {
 		return
 	}
+	if before.IsDisplaced() && !after.IsDisplaced() {
+		w.regain()
+	}
+	if after.HasEnded() && before.IsServing() {
+		w.lose()
+	}
 	if after.IsServing() && !before.IsServing() || after.IsAvailable() && !before.IsAvailable() {
 		w.gain(before)
 	}
@@ -188,6 +205,9 @@ func (w *world) play(g *game) {
 	w.matches++
 	if w.allocator {
 		w.allocations++
+		if server.Status.IsTrue(v1alpha1.GameServerEvictable) {
+			w.rejoin(g.name)
+		}
 		w.editStatus(server, func(status *v1alpha1.GameServerStatus) {
 			status.Allocation = &v1alpha1.Allocation{State: v1alpha1.Allocated, Time: metav1.NewMicroTime(w.now)}
 		})
@@ -202,6 +222,7 @@ func (w *world) endMatch(g *game) {
 		w.speak(g, emptyGate)
 	case w.singleUse:
 		w.speak(g, v1alpha1.GameServerShutdown)
+		w.lose() // until it has ended, a scale-down may drain another in its place
 	case server.IsAllocated():
 		w.editStatus(server, func(status *v1alpha1.GameServerStatus) { status.Allocation = nil })
 	}

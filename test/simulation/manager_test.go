@@ -6,12 +6,12 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/controller/gameserver"
 	"github.com/squadron-dev/squadron/internal/controller/gameserverset"
 	"github.com/squadron-dev/squadron/internal/controller/squad"
+	"github.com/squadron-dev/squadron/internal/inherit"
 	"github.com/squadron-dev/squadron/internal/pod"
 )
 
@@ -106,8 +106,10 @@ func (w *world) wakeServer(name string) {
 
 func (w *world) planSquad() (writes []write, _ time.Duration) {
 	seen := squad.Observation{Squad: w.squads.cache.all[0], Sets: w.sets.cache.all, Pods: map[string]int{}, Now: w.now}
-	for _, p := range w.pods.cache.all {
-		seen.Pods[p.Labels[v1alpha1.GameServerSetLabel]]++
+	if seen.NeedsPods() {
+		for _, p := range w.pods.cache.all {
+			seen.Pods[p.Labels[v1alpha1.GameServerSetLabel]]++
+		}
 	}
 	steps := squad.Plan(seen)
 	for _, change := range steps.Sets {
@@ -123,7 +125,7 @@ func (w *world) planSquad() (writes []write, _ time.Duration) {
 		})
 	}
 	for _, set := range steps.Delete {
-		writes = append(writes, func() bool { return w.sets.replace(set, nil) })
+		writes = append(writes, func() bool { return w.deleteSet(set) })
 	}
 	next := *seen.Squad
 	if next.Status = steps.Status; steps.Edit != nil {
@@ -152,17 +154,20 @@ func (w *world) planSet(name string) (writes []write, _ time.Duration) {
 		return nil, 0
 	}
 	seen := gameserverset.Observation{Set: set, Servers: serversOf(set, w.servers.cache.all), Now: w.now}
-	if seen.Successor = w.sets.cache.byName[set.Spec.Successor]; seen.Successor != nil {
+	if seen.Successor = w.sets.cache.byName[set.Spec.Successor]; seen.Successor != nil && seen.Successor.DeletionTimestamp == nil {
 		seen.Room = gameserverset.Room(seen.Successor, serversOf(seen.Successor, w.servers.cache.all))
 	}
 	steps := gameserverset.Plan(seen)
+	if steps.Edit != nil { // sets are born with their finalizer, so this takes it off
+		return []write{func() bool { return w.sets.replace(set, nil) }}, 0
+	}
 	change := func(before, after *v1alpha1.GameServer) {
 		if after != nil {
 			after.Generation++
 		}
 		writes = append(writes, func() bool {
 			if w.servers.replace(before, after) {
-				w.checkRetirement(before, after)
+				w.checkRetirement(set, before, after)
 			}
 			return true
 		})
@@ -172,6 +177,9 @@ func (w *world) planSet(name string) (writes []write, _ time.Duration) {
 	}
 	for _, server := range steps.Drain {
 		change(server, gameserverset.Drained(server, set, w.now))
+	}
+	for _, server := range steps.Evacuate {
+		change(server, gameserverset.Evacuated(server, w.now))
 	}
 	for _, server := range steps.Move {
 		change(server, gameserverset.Moved(server, set, seen.Successor))
@@ -217,7 +225,7 @@ func (w *world) planServer(name string) (writes []write, _ time.Duration) {
 
 func (w *world) patchPod(name string, update *pod.Update) bool {
 	return w.editPod(name, func(p *corev1.Pod) {
-		p.ObjectMeta = metav1.ObjectMeta{Name: name, UID: p.UID, Labels: update.Patch.Labels, Annotations: update.Patch.Annotations}
+		p.Labels, p.Annotations = inherit.Keys(p.Labels, update.Patch.Labels), update.Patch.Annotations
 		for _, container := range update.Patch.Spec.Containers {
 			p.Spec.Containers = []corev1.Container{{Name: *container.Name, Image: *container.Image}}
 		}

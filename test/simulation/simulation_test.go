@@ -44,7 +44,7 @@ func simulate(seed int) (reached tally, failure string) {
 	return w.tally, ""
 }
 
-var _ = Describe("A fleet under random edits, faults and matches", func() {
+var _ = Describe("A fleet under random edits, cordons, deletions, faults and matches", func() {
 	It("keeps its bounds, ends no match, converges and falls quiet", func(ctx context.Context) {
 		first, runs := number("SEED", "1"), number("RUNS", "2000")
 		if os.Getenv("SEED") != "" {
@@ -60,11 +60,12 @@ var _ = Describe("A fleet under random edits, faults and matches", func() {
 		}
 		var total tally
 		for _, t := range tallies {
-			total = tally{total.matches + t.matches, total.allocations + t.allocations, total.moves + t.moves, total.aborts + t.aborts}
+			total = tally{total.matches + t.matches, total.allocations + t.allocations, total.moves + t.moves, total.aborts + t.aborts,
+				total.evictions + t.evictions, total.deletions + t.deletions}
 		}
 		AddReportEntry("reached", fmt.Sprintf("%d runs: %+v", runs, total))
 		if runs >= 1000 {
-			Expect(min(total.matches, total.allocations, total.moves, total.aborts)).To(BeNumerically(">", runs/20), "the runs have stopped reaching %+v", total)
+			Expect(min(total.matches, total.allocations, total.moves, total.aborts, total.evictions, total.deletions)).To(BeNumerically(">", runs/20), "the runs have stopped reaching %+v", total)
 		}
 	})
 })

@@ -12,16 +12,23 @@ import (
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 )
 
-// run lives one Squad's life: edits at any moment, a long rest, and a last good template.
+// run lives one Squad's life: edits at any moment, and then its deletion, or a long rest and a last good template.
 func (w *world) run() {
 	w.apply()
 	w.runFor(pick(w.clock, time.Second, 2*time.Minute, 2*time.Minute))
 	w.edit(w.newTemplate)
 	for range w.IntN(6) {
 		w.runFor(w.upTo(pick(w.clock, time.Second, 10*time.Second, 3*time.Minute)))
+		if w.chance(50) {
+			w.after(w.upTo(10*time.Second), pick(w.clock, w.cordon, w.cordon, w.cordon, w.deleteByHand))
+		}
 		w.edit(pick(w.clock, w.newTemplate, w.scale, w.scale, w.pause, w.rollBack, w.promote, w.moveThreshold, w.newStrategy))
 	}
 	w.runFor(w.upTo(2 * time.Minute))
+	if w.chance(15) {
+		w.deleteSquad()
+		return
+	}
 	w.faults = false
 	// A crashing build never falls quiet, and a large fleet that rolls one server at a time takes hours.
 	if w.runFor(time.Hour); w.runsOnlyGoodBuilds() {

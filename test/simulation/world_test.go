@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -18,6 +19,7 @@ type world struct {
 	sets    store[*v1alpha1.GameServerSet]
 	servers store[*v1alpha1.GameServer]
 	pods    store[*corev1.Pod]
+	nodes   store[*corev1.Node]
 	loops   map[string]*loop
 	games   map[string]*game
 
@@ -30,6 +32,11 @@ type world struct {
 	singleUse bool
 	// allocator is set if matches come through the allocator, and not only to gated servers.
 	allocator bool
+	// hasCordons is set if nodes are cordoned. Those in draining have their Pods evicted too.
+	hasCordons bool
+	draining   map[string]bool
+	// idleSince is the node controller's memory.
+	idleSince map[string]time.Time
 
 	earlier   []bounds
 	allowance int
@@ -42,14 +49,15 @@ type world struct {
 }
 
 // A tally shows that the runs reach what they are meant to test.
-type tally struct{ matches, allocations, moves, aborts int }
+type tally struct{ matches, allocations, moves, aborts, evictions, deletions int }
 
 func newWorld(seed uint64) *world {
 	c := &clock{Rand: rand.New(rand.NewPCG(seed, 0)), now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)}
 	w := &world{clock: c, loops: map[string]*loop{}, games: map[string]*game{}, faults: true}
 	lag := func() time.Duration { return pick(c, time.Millisecond, 100*time.Millisecond, time.Second) }
 	w.sloth, w.busyness, w.singleUse = lag()/2, pick(c, 0, 30, 90), c.chance(30)
-	w.allocator = c.chance(50)
+	w.allocator, w.hasCordons = c.chance(50), c.chance(30)
+	w.draining, w.idleSince = map[string]bool{}, map[string]time.Time{}
 
 	w.squads = store[*v1alpha1.Squad]{clock: c, lag: lag(), written: w.squadWritten, cached: func(before, after *v1alpha1.Squad) {
 		if after.Status.Rollout.Abort != nil && before.Status.Rollout.Abort == nil {
@@ -72,14 +80,20 @@ func newWorld(seed uint64) *world {
 		if after != nil {
 			w.wakeServer(after.Name)
 		}
+		if p := w.pods.cache.byName[cmp.Or(after, before).Name]; p != nil {
+			w.wakeNode(p.Spec.NodeName)
+		}
 	}}
-	w.pods = store[*corev1.Pod]{clock: c, lag: lag(), written: w.podWritten, cached: func(_, after *corev1.Pod) {
-		if after != nil {
-			w.wakeServer(after.Name)
-		} else if w.squads.cache.all[0].Spec.Strategy.Type == v1alpha1.RecreateSquadStrategyType {
+	w.pods = store[*corev1.Pod]{clock: c, lag: lag(), written: w.podWritten, cached: func(before, after *corev1.Pod) {
+		p := cmp.Or(after, before)
+		w.wakeServer(p.Name)
+		w.wakeNode(p.Spec.NodeName)
+		if after == nil && w.squads.cache.all[0].Spec.Strategy.Type == v1alpha1.RecreateSquadStrategyType {
 			w.wakeSquad()
 		}
 	}}
+	w.nodes = store[*corev1.Node]{clock: c, lag: lag(), written: func(_, _ *corev1.Node) {}, cached: func(_, after *corev1.Node) { w.wakeNode(after.Name) }}
+	w.addNodes()
 	return w
 }
 
