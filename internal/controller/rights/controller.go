@@ -20,8 +20,8 @@ import (
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/inflight"
+	"github.com/squadron-dev/squadron/internal/kube"
 	"github.com/squadron-dev/squadron/internal/pod"
-	"github.com/squadron-dev/squadron/internal/status"
 )
 
 // +kubebuilder:rbac:groups=authorization.k8s.io,resources=localsubjectaccessreviews,verbs=create
@@ -31,7 +31,7 @@ const answerLife = 15 * time.Second
 
 // Reconciler keeps the SidecarForbidden condition.
 type Reconciler struct {
-	Client client.Client
+	kube.API
 
 	answers *cache.Expiring
 }
@@ -62,7 +62,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, server *v1alpha1.GameServer)
 	if !report(server, lacking, time.Now()) {
 		return result, nil
 	}
-	if err := inflight.IgnoreStale(status.WriteServer(ctx, r.Client, server)); err != nil {
+	if err := inflight.IgnoreStale(r.Writer.Status(ctx, server)); err != nil {
 		return reconcile.Result{}, fmt.Errorf("writing status: %w", err)
 	}
 	return result, nil
