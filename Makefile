@@ -11,6 +11,9 @@ ARCHES ?= amd64 arm64
 IMAGE_COMMANDS := ./cmd/manager ./cmd/sidecar ./hack/example-game
 # The kinds of docs/api.md. One that embeds another comes after it.
 DOCUMENTED := gameservers squads gameserversets squadautoscalers webhookconfigurations
+# The suites spend most of their time waiting, so more run at once than there are cores. "make lint" does the vetting.
+TEST_FLAGS := -p 4 -vet=off -timeout 20m
+CONCURRENT := ./test/allocation ./test/faults ./internal/sidecar/... ./internal/probe ./internal/allocator/access
 
 CONTROLLER_GEN := bin/controller-gen
 GOLANGCI_LINT := bin/golangci-lint
@@ -32,7 +35,13 @@ demo: build ## Tour a local control plane with simulated nodes. EXIT=1 stops aft
 
 .PHONY: test
 test: ## Run the unit, simulation and API server tests.
-	$(WITH_ASSETS) go test -timeout 20m ./...
+	$(WITH_ASSETS) go test $(TEST_FLAGS) $$(go list ./... | grep -v /test/integration)
+	$(WITH_ASSETS) go tool ginkgo --vet off --procs 2 --timeout 20m --succinct ./test/integration
+
+.PHONY: test-race
+test-race: export CGO_ENABLED := 1
+test-race: ## Run the concurrent parts under the race detector. Needs a C compiler.
+	$(WITH_ASSETS) go test $(TEST_FLAGS) -race -gcflags=all=-dwarf=false $(CONCURRENT)
 
 .PHONY: test-alerts
 test-alerts: ## Test the alert rules. Needs Prometheus' promtool.
