@@ -105,7 +105,7 @@ func (r *Reconciler) observe(squad *v1alpha1.Squad) Observation {
 	if autoscalers := r.View.AutoscalersOf(client.ObjectKeyFromObject(squad)); len(autoscalers) > 0 {
 		seen.Autoscaled = ptr.Deref(autoscalers[0].Status.DesiredReplicas, 0)
 	}
-	if StrategyOf(&squad.Spec).Exclusive {
+	if seen.NeedsPods() {
 		for _, pod := range r.View.PodsOf(squad) {
 			seen.Pods[pod.Labels[v1alpha1.GameServerSetLabel]]++
 		}
