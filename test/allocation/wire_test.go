@@ -31,8 +31,8 @@ func (w *wire) route(r *http.Request, next send) (*http.Response, error) {
 	w.mu.Lock()
 	meddle, onPods := w.meddle, w.onPods
 	w.mu.Unlock()
-	// Only the allocator writes with this parameter.
-	if meddle != nil && r.URL.Query().Get("fieldValidation") == "Ignore" {
+	// Only the allocator gives this write a timeout.
+	if meddle != nil && wiretap.CallOf(r).Kind() == "PUT gameservers/status" && r.URL.Query().Has("timeout") {
 		return meddle(r, next)
 	}
 	if onPods != nil && wiretap.CallOf(r).Kind() == "PATCH pods" {
