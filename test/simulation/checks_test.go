@@ -122,6 +122,19 @@ func (w *world) setWritten(before, after *v1alpha1.GameServerSet) {
 	w.allowance = max(w.bounds().most, min(w.allowance, places))
 }
 
+// account notes the changes to a server that the bounds must allow for.
+func (w *world) account(before, after *v1alpha1.GameServer) {
+	if before.IsDisplaced() && !after.IsDisplaced() {
+		w.regain()
+	}
+	if after.HasEnded() && before.IsServing() {
+		w.lose()
+	}
+	if after.IsServing() && !before.IsServing() || after.IsAvailable() && !before.IsAvailable() {
+		w.gain(before)
+	}
+}
+
 // lose notes that a server stopped serving, or being idle, through no step of Squadron's.
 func (w *world) lose() { w.losses = append(w.losses, w.now) }
 

@@ -174,15 +174,7 @@ func (w *world) serverWritten(before, after *v1alpha1.GameServer) {
 	if before == nil {
 		return
 	}
-	if before.IsDisplaced() && !after.IsDisplaced() {
-		w.regain()
-	}
-	if after.HasEnded() && before.IsServing() {
-		w.lose()
-	}
-	if after.IsServing() && !before.IsServing() || after.IsAvailable() && !before.IsAvailable() {
-		w.gain(before)
-	}
+	w.account(before, after)
 	g := w.games[after.Name]
 	if g == nil || !g.running || buildOf(g.image) == crashing {
 		return

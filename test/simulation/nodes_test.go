@@ -73,8 +73,8 @@ func (w *world) tryEviction(p *corev1.Pod) {
 	})
 }
 
-func (w *world) rejoin(name string) bool {
-	return w.editPod(name, func(p *corev1.Pod) {
+func (w *world) rejoin(name string) {
+	w.editPod(name, func(p *corev1.Pod) {
 		p.Labels = maps.Clone(p.Labels)
 		p.Labels[v1alpha1.BudgetLabel] = pod.InBudget
 	})
