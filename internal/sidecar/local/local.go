@@ -71,6 +71,7 @@ func read(path string) ([]byte, error) {
 }
 
 func replace(core *sidecar.Core, text []byte) error {
+	// Text in UTF-16 that was cut short here would shrink, and pass for whole.
 	if len(text) > maxFileBytes {
 		return fmt.Errorf("the file is larger than %d MiB", maxFileBytes>>20)
 	}

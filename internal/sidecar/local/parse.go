@@ -1,22 +1,17 @@
 package local
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	kjson "sigs.k8s.io/json"
-	"sigs.k8s.io/yaml"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/agones"
+	"github.com/squadron-dev/squadron/internal/documents"
 )
 
 // manifest is a GameServer of either API. The two agree on most of what a game sees, and the fields
@@ -36,7 +31,7 @@ type manifest struct {
 		Eviction json.RawMessage `json:"eviction"`
 	} `json:"spec"`
 	Status struct {
-		v1alpha1.GameServerStatus
+		plainStatus
 		Counters map[string]counter `json:"counters"`
 		Lists    map[string]list    `json:"lists"`
 		Ports    []agones.Port      `json:"ports"`
@@ -52,8 +47,11 @@ type manifest struct {
 	} `json:"status"`
 }
 
-// plainSpec has no decoder of its own, which would let a misspelt field pass.
-type plainSpec v1alpha1.GameServerSpec
+// These have no decoders of their own, which would let a misspelt field pass.
+type (
+	plainSpec   v1alpha1.GameServerSpec
+	plainStatus v1alpha1.GameServerStatus
+)
 
 // counter and list tell an absent capacity from 0, since no API server fills in the default.
 type counter struct {
@@ -68,16 +66,12 @@ type list struct {
 
 // parse reads the one GameServer among the documents of a YAML or JSON file.
 func parse(text []byte) (*manifest, error) {
-	decoded := transform.NewReader(bytes.NewReader(text), unicode.BOMOverride(transform.Nop))
-	documents := utilyaml.NewYAMLReader(bufio.NewReader(decoded))
+	all, err := documents.Read(bytes.NewReader(text), maxFileBytes)
+	if err != nil {
+		return nil, err
+	}
 	var found *manifest
-	for {
-		document, err := documents.Read()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
+	for _, document := range all {
 		m, err := parseDocument(document)
 		switch {
 		case err != nil:
@@ -96,13 +90,6 @@ func parse(text []byte) (*manifest, error) {
 
 // parseDocument returns nil for an object of another kind.
 func parseDocument(data []byte) (*manifest, error) {
-	// YAML refuses some of JSON's escapes.
-	if !json.Valid(data) {
-		var err error
-		if data, err = yaml.YAMLToJSONStrict(data); err != nil {
-			return nil, err
-		}
-	}
 	m := &manifest{}
 	if err := kjson.UnmarshalCaseSensitivePreserveInts(data, &m.TypeMeta); err != nil {
 		return nil, fmt.Errorf("this is not a Kubernetes object: %w", err)

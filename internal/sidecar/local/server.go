@@ -18,7 +18,7 @@ const defaultCapacity = 1000
 
 // server fills in what a cluster would: defaults, and the status of a server that runs on this machine.
 func (m *manifest) server(now time.Time) (*v1alpha1.GameServer, error) {
-	s := &v1alpha1.GameServer{ObjectMeta: m.Metadata, Spec: v1alpha1.GameServerSpec(m.Spec.plainSpec), Status: m.Status.GameServerStatus}
+	s := &v1alpha1.GameServer{ObjectMeta: m.Metadata, Spec: v1alpha1.GameServerSpec(m.Spec.plainSpec), Status: v1alpha1.GameServerStatus(m.Status.plainStatus)}
 	s.Name, s.Namespace = cmp.Or(s.Name, s.GenerateName+"local"), cmp.Or(s.Namespace, metav1.NamespaceDefault)
 	s.UID, s.ResourceVersion, s.Generation = cmp.Or(s.UID, "1234"), cmp.Or(s.ResourceVersion, "v1"), cmp.Or(s.Generation, 1)
 	if s.CreationTimestamp.IsZero() {
