@@ -8,6 +8,10 @@ const (
 	MaxListValueLength = 256
 )
 
+// MaxListBytes bounds all of a server's lists together, as JSON. A status too large to store would hold up
+// every later write.
+const MaxListBytes = 512 << 10
+
 // PlayersList is the list that holds the players tracked through Agones' alpha SDK.
 const PlayersList = "connected-players"
 

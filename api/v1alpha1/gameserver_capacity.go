@@ -1,6 +1,10 @@
 package v1alpha1
 
-import "iter"
+import (
+	"encoding/json"
+	"iter"
+	"maps"
+)
 
 // A counter or a list reaches the status with its first change. Until then the spec's value holds,
 // so that no write is spent on copying it. Read and write them through these methods.
@@ -50,6 +54,14 @@ func (s *GameServer) Lists() iter.Seq2[string, List] {
 			yield(PlayersList, players)
 		}
 	}
+}
+
+// HasRoomForLists reports whether the server's lists stay within MaxListBytes once some have these values.
+func (s *GameServer) HasRoomForLists(changed map[string]List) bool {
+	lists := maps.Collect(s.Lists())
+	maps.Copy(lists, changed)
+	encoded, _ := json.Marshal(lists) // strings and numbers always encode
+	return len(encoded) <= MaxListBytes
 }
 
 // SetCounter records a counter's new value.

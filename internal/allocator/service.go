@@ -2,16 +2,13 @@ package allocator
 
 import (
 	"context"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"strings"
 	"time"
 
 	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/metadata"
-	"google.golang.org/grpc/peer"
 	grpcstatus "google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 	"k8s.io/apimachinery/pkg/api/validation"
@@ -39,6 +36,9 @@ var errorCodes = map[error]codes.Code{
 	desk.ErrNoServer:          codes.ResourceExhausted,
 	desk.ErrCrowded:           codes.ResourceExhausted,
 	desk.ErrRefused:           codes.Internal,
+	errTooLarge:               codes.ResourceExhausted,
+	errFlood:                  codes.Unavailable,
+	access.ErrBusy:            codes.Unavailable,
 	desk.ErrClosing:           codes.Unavailable,
 }
 
@@ -82,32 +82,30 @@ func squadNamedBy(r *request.Request) string {
 	return ""
 }
 
+// accept checks the message before the caller's rights, so that no large one is held during a review.
 func (s *service) accept(ctx context.Context, in *pb.AllocationRequest) (*request.Request, error) {
-	headers, _ := metadata.FromIncomingContext(ctx)
-	credential, err := access.NewCredential(headers.Get("authorization"), clientChain(ctx))
-	if err != nil {
-		return nil, err
+	a := ctx.Value(arrivalKey{}).(*arrival)
+	defer a.settle()
+	if a.fault != nil {
+		return nil, a.fault
 	}
 	if faults := validation.ValidateNamespaceName(in.GetNamespace(), false); len(faults) > 0 {
 		return nil, fmt.Errorf("%w: namespace %.80q: %s", errInvalid, in.GetNamespace(), strings.Join(faults, "; "))
 	}
-	caller, err := s.gate.Admit(ctx, credential, in.GetNamespace())
-	if err != nil {
-		return nil, err
-	}
 	r, err := request.Parse(in)
 	if err == nil {
-		err = r.ReadHeaders(headers, caller)
+		headers, _ := metadata.FromIncomingContext(ctx)
+		err = r.ReadHeaders(headers, a.caller.Name())
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errInvalid, err)
 	}
+	a.decoded()
+	if err := s.gate.Admit(ctx, a.caller, r.Namespace); err != nil {
+		return nil, err
+	}
+	a.welcome()
 	return r, nil
-}
-
-func clientChain(ctx context.Context) []*x509.Certificate {
-	caller, _ := peer.FromContext(ctx) // the server has only TLS connections
-	return caller.AuthInfo.(credentials.TLSInfo).State.PeerCertificates
 }
 
 func failure(ctx context.Context, err error) error {
@@ -120,10 +118,11 @@ func failure(ctx context.Context, err error) error {
 			code = its
 		}
 	}
+	isTrouble := code == codes.Unknown || code == codes.Internal
 	if code == codes.Unknown {
 		code, err = codes.Unavailable, fmt.Errorf("no usable answer from the API server: %w", err)
 	}
-	if code == codes.Internal || code == codes.Unavailable && !errors.Is(err, desk.ErrClosing) {
+	if isTrouble {
 		log.FromContext(ctx).Error(err, "Cannot allocate")
 	}
 	return grpcstatus.Error(code, status.Clip(err.Error()))

@@ -2,9 +2,7 @@ package sidecar
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"unicode/utf8"
 
@@ -13,10 +11,6 @@ import (
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 )
-
-// maxListBytes bounds all of a server's lists together. A status too large to store would hold up
-// every later write.
-const maxListBytes = 512 << 10
 
 var listKind = kind[v1alpha1.List]{
 	read: func(server *v1alpha1.GameServer, name string) (v1alpha1.List, *metav1.MicroTime) {
@@ -120,11 +114,10 @@ func checkGrowth(server *v1alpha1.GameServer, name string, list v1alpha1.List, a
 	if slices.ContainsFunc(added, func(value string) bool { return utf8.RuneCountInString(value) > v1alpha1.MaxListValueLength }) {
 		return fmt.Errorf("%w: a value has at most %d characters", ErrInvalid, v1alpha1.MaxListValueLength)
 	}
-	encoded, err := json.Marshal(with(maps.Collect(server.Lists()), name, list))
-	if len(encoded) > maxListBytes {
-		return fmt.Errorf("%w: a server's lists hold at most %d KiB together", ErrOutOfRange, maxListBytes>>10)
+	if !server.HasRoomForLists(map[string]v1alpha1.List{name: list}) {
+		return fmt.Errorf("%w: a server's lists hold at most %d KiB together", ErrOutOfRange, v1alpha1.MaxListBytes>>10)
 	}
-	return err
+	return nil
 }
 
 func setCapacity(list *v1alpha1.List, capacity int64) error {

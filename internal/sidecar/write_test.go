@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -135,16 +136,17 @@ var _ = Describe("Writing", func() {
 	It("holds up nobody for a watcher that does not read, and still ends it on the latest", func() {
 		c, _ := newCore()
 		seen := 0
-		for server := range c.Watch(ctx) {
+		Expect(c.Watch(ctx, func(server *v1alpha1.GameServer) error {
 			if seen++; seen == 1 {
 				for range 400 {
 					Expect(c.UpdateCounter(ctx, "rooms", CounterUpdate{Diff: 1})).Error().NotTo(HaveOccurred())
 				}
 			}
 			if rooms, _ := server.Counter("rooms"); rooms.Count == 900 {
-				break
+				return io.EOF
 			}
-		}
+			return nil
+		})).To(MatchError(io.EOF))
 		Expect(seen).To(Equal(1 + backlog))
 		Expect(c.watchers).To(BeEmpty())
 	})

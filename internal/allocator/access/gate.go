@@ -24,10 +24,11 @@ import (
 // verb, on gameservers, is the right to allocate. The API server has no use for it, so it grants nothing else.
 const verb = "allocate"
 
-// The two ways to be turned away.
+// The ways to be turned away.
 var (
 	ErrUnauthenticated = errors.New("not authenticated")
 	ErrForbidden       = errors.New("forbidden")
+	ErrBusy            = errors.New("too many credentials are being checked")
 )
 
 // A Credential is what a caller has presented. A token outranks a certificate.
@@ -54,7 +55,8 @@ func NewCredential(authorization []string, chain []*x509.Certificate) (Credentia
 type Gate struct {
 	client       client.Client
 	clientCAFile string
-	decisions    *decisions
+	identities   *decisions[*authenticationv1.UserInfo]
+	rights       *decisions[struct{}]
 }
 
 // NewGate returns a gate. Client certificates are verified against a file that is read afresh for each
@@ -65,23 +67,42 @@ func NewGate(c client.Client, clientCAFile string, now clock.PassiveClock) (*Gat
 			return nil, fmt.Errorf("reading the client CAs: %w", err)
 		}
 	}
-	return &Gate{client: c, clientCAFile: clientCAFile, decisions: newDecisions(now)}, nil
+	return &Gate{client: c, clientCAFile: clientCAFile, identities: newDecisions[*authenticationv1.UserInfo](now), rights: newDecisions[struct{}](now)}, nil
 }
 
-// Admit returns the name of a caller who may allocate in the namespace.
-func (g *Gate) Admit(ctx context.Context, credential Credential, namespace string) (string, error) {
+// A Caller is someone whose credential has been accepted.
+type Caller struct {
+	user authenticationv1.UserInfo
+	// credential is a digest.
+	credential string
+}
+
+// Name is the caller's name in Kubernetes.
+func (c Caller) Name() string { return c.user.Username }
+
+// Identify finds out who has presented a credential from a network address.
+func (g *Gate) Identify(ctx context.Context, credential Credential, address string) (Caller, error) {
 	digest := sha256.New()
-	_, _ = fmt.Fprintf(digest, "%q %d %s", namespace, len(credential.Token), credential.Token)
+	_, _ = fmt.Fprintf(digest, "%d %s", len(credential.Token), credential.Token)
 	for _, certificate := range credential.Chain {
 		digest.Write(certificate.Raw)
 	}
-	return g.decisions.get(ctx, string(digest.Sum(nil)), func(ctx context.Context) (string, error) {
-		user, err := g.identify(ctx, credential)
-		if err != nil {
-			return "", err
-		}
-		return user.Username, g.authorize(ctx, user, namespace)
+	key := string(digest.Sum(nil))
+	user, err := g.identities.get(ctx, key, address, func(ctx context.Context) (*authenticationv1.UserInfo, error) {
+		return g.identify(ctx, credential)
 	})
+	if err != nil {
+		return Caller{}, err
+	}
+	return Caller{*user, key}, nil
+}
+
+// Admit fails unless the caller may allocate in the namespace.
+func (g *Gate) Admit(ctx context.Context, caller Caller, namespace string) error {
+	_, err := g.rights.get(ctx, caller.credential+namespace, caller.Name(), func(ctx context.Context) (struct{}, error) {
+		return struct{}{}, g.authorize(ctx, &caller.user, namespace)
+	})
+	return err
 }
 
 func (g *Gate) identify(ctx context.Context, credential Credential) (*authenticationv1.UserInfo, error) {

@@ -50,8 +50,6 @@ type Config struct {
 type Desk struct {
 	Config
 	writer string
-	// slots bound the writes under way. The rest stay here, where a caller who leaves can still be dropped.
-	slots chan struct{}
 	// writeTime is how long the last write took, as a time.Duration.
 	writeTime atomic.Int64
 
@@ -59,6 +57,8 @@ type Desk struct {
 	// stock has the servers as they will be once the claims on them have been written.
 	stock *stock.Index
 	lines map[client.ObjectKey]*line
+	// writers are by namespace, so that one whose writes hang holds up no other.
+	writers map[string]*writers
 	// unserved are the tickets that match no server, by namespace and in the order of their turns.
 	unserved map[string][]*ticket
 	demand   map[client.ObjectKey]int
@@ -71,9 +71,8 @@ type Desk struct {
 
 // New returns a desk that knows no servers yet.
 func New(config Config) *Desk {
-	const parallelWrites = 32
 	return &Desk{
-		Config: config, writer: rand.String(10), slots: make(chan struct{}, parallelWrites), stock: stock.New(),
+		Config: config, writer: rand.String(10), writers: map[string]*writers{}, stock: stock.New(),
 		lines: map[client.ObjectKey]*line{}, unserved: map[string][]*ticket{},
 		demand: map[client.ObjectKey]int{}, scales: map[client.ObjectKey]string{},
 	}

@@ -50,14 +50,16 @@ func (d *Desk) stamp() request.Stamp {
 }
 
 func (d *Desk) serve(l *line, server *v1alpha1.GameServer) {
+	slots, leave := d.joinWriters(server.Namespace)
+	defer leave()
 	for {
 		time.Sleep(d.breather(server))
-		d.slots <- struct{}{}
+		slots <- struct{}{}
 		b := d.plan(l)
 		if len(b.tickets) > 0 {
 			d.commit(l, b)
 		}
-		<-d.slots
+		<-slots
 		// Those who have lost the server should not wait for a slot to hear of it.
 		if len(b.tickets) > 0 {
 			b = d.plan(l)

@@ -123,8 +123,8 @@ func (d *Desk) admit(t *ticket) error {
 	case d.closing:
 		return ErrClosing
 	case t.admitted:
-	case d.waiting >= d.MaxWaiting:
-		return fmt.Errorf("%w: this manager holds %d", ErrCrowded, d.MaxWaiting)
+	case d.waiting >= d.MaxWaiting && !d.displace(t.Namespace):
+		return d.crowded()
 	default:
 		t.admitted = true
 		d.waiting++

@@ -123,7 +123,7 @@ func (r *Request) Suits(selector *Selector, server *v1alpha1.GameServer) bool {
 		}
 	}
 	kind, _ := r.Missing(selector, server)
-	return kind == "" && selector.isWithinBounds(server) && r.hasRoomForMetadata(server)
+	return kind == "" && selector.isWithinBounds(server) && r.hasRoomForMetadata(server) && r.hasRoomForValues(server)
 }
 
 // Missing names a counter or a list that the selector or an action needs, and the server lacks.
@@ -167,6 +167,18 @@ func (r *Request) hasRoomForMetadata(server *v1alpha1.GameServer) bool {
 		size += len(key) + len(value)
 	}
 	return len(annotations) <= v1alpha1.MaxAllocationMetadata && size <= apivalidation.TotalAnnotationSizeLimitB
+}
+
+func (r *Request) hasRoomForValues(server *v1alpha1.GameServer) bool {
+	if len(r.Lists) == 0 {
+		return true
+	}
+	changed, adds := map[string]v1alpha1.List{}, false
+	for name, action := range r.Lists {
+		list, _ := server.List(name)
+		changed[name], adds = action.apply(list), adds || len(action.Add) > 0
+	}
+	return !adds || server.HasRoomForLists(changed)
 }
 
 func saturated(n uint64) int64 { return int64(min(n, math.MaxInt64)) }

@@ -132,6 +132,20 @@ var _ = Describe("A server that is allocated again", func() {
 		Expect(r.Apply(server, stamp).Status.Allocation.Labels).To(HaveLen(1))
 	})
 
+	It("does not suit a request whose values would make its lists too large to store, but one that deletes", func() {
+		server, full := newServer(), v1alpha1.List{Capacity: 1000}
+		for i := range 1000 {
+			full.Values = append(full.Values, fmt.Sprintf("%0256d", i))
+		}
+		server.Status.SetList("a", full)
+		add := parse(`"lists":{"players":{"capacity":1000,"addValues":["` + strings.Join(full.Values[:100], `","`) + `"]}}`)
+		Expect(add.Match(server)).NotTo(BeNil())
+		server.Status.SetList("b", full)
+		Expect(add.Match(server)).To(BeNil())
+		server.Status.SetList("c", full)
+		Expect(parse(`"lists":{"players":{"deleteValues":["ann"]}}`).Match(server)).NotTo(BeNil())
+	})
+
 	It("does not suit a request whose annotations it has no room for", func() {
 		with := func(key string) *request.Request {
 			return parse(fmt.Sprintf(`%s"metadata":{"annotations":{%q:%q}}`, again, key, strings.Repeat("x", 100<<10)))

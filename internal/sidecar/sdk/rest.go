@@ -25,7 +25,7 @@ func carrierREST(ctx context.Context, core *sidecar.Core) (http.Handler, error) 
 	mux, marshaler := newMux(false)
 	return guarded(mux), errors.Join(
 		carrierpb.RegisterSDKHandlerServer(ctx, mux, carrier{core: core}),
-		mux.HandlePath(http.MethodGet, watchPath, watchRoute(marshaler, carrier{core: core}.watch)),
+		mux.HandlePath(http.MethodGet, watchPath, watchRoute(mux, marshaler, carrier{core: core}.watch)),
 	)
 }
 
@@ -36,7 +36,7 @@ func agonesREST(ctx context.Context, core *sidecar.Core) (http.Handler, error) {
 		agonespb.RegisterSDKHandlerServer(ctx, mux, stable{core: core}),
 		alphapb.RegisterSDKHandlerServer(ctx, mux, alpha{core: core}),
 		betapb.RegisterSDKHandlerServer(ctx, mux, beta{core: core}),
-		mux.HandlePath(http.MethodGet, watchPath, watchRoute(marshaler, stable{core: core}.watch)),
+		mux.HandlePath(http.MethodGet, watchPath, watchRoute(mux, marshaler, stable{core: core}.watch)),
 		mux.HandlePath(http.MethodPost, healthPath, healthRoute(core, mux, marshaler)),
 	)
 }

@@ -22,10 +22,16 @@ import (
 	"github.com/squadron-dev/squadron/internal/sidecar/wire/alphapb"
 	"github.com/squadron-dev/squadron/internal/sidecar/wire/betapb"
 	"github.com/squadron-dev/squadron/internal/sidecar/wire/carrierpb"
+	"github.com/squadron-dev/squadron/internal/surplus"
 )
 
-// maxRequestBytes has room for the largest annotation or list.
-const maxRequestBytes = 512 << 10
+const (
+	// maxRequestBytes has room for the largest annotation or list.
+	maxRequestBytes = 512 << 10
+	maxHeaderBytes  = 32 << 10
+	// maxIdleConnections is for each REST port. It is there for a game that opens one for each call, and closes none.
+	maxIdleConnections = 128
+)
 
 // Server is the listening SDKs. Connections and streams have no time limit, since most clients
 // never open theirs again.
@@ -90,6 +96,7 @@ func (s *Server) Close() {
 func (s *Server) newGRPC(core *sidecar.Core) *grpc.Server {
 	server := grpc.NewServer(
 		grpc.MaxRecvMsgSize(maxRequestBytes),
+		grpc.MaxHeaderListSize(maxHeaderBytes),
 		grpc.StatsHandler(connections{s}),
 		// By default a client that pings often is cut off.
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: time.Nanosecond, PermitWithoutStream: true}),
@@ -106,7 +113,9 @@ func (s *Server) newGRPC(core *sidecar.Core) *grpc.Server {
 
 func (s *Server) newHTTP(routes http.Handler) *http.Server {
 	var hangUps sync.Map
+	idle := surplus.New(maxIdleConnections)
 	server := &http.Server{
+		MaxHeaderBytes: maxHeaderBytes,
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			s.present.Add(1)
 			defer s.present.Add(-1)
@@ -118,6 +127,9 @@ func (s *Server) newHTTP(routes http.Handler) *http.Server {
 			return ctx
 		},
 		ConnState: func(conn net.Conn, state http.ConnState) {
+			if idle.Remove(conn); state == http.StateNew || state == http.StateIdle {
+				idle.Add(conn)
+			}
 			if state == http.StateClosed || state == http.StateHijacked {
 				ctx, _ := hangUps.LoadAndDelete(conn)
 				sidecar.HangUp(ctx.(context.Context))

@@ -21,19 +21,18 @@ import (
 // watch sends the server as it is, and then after each change that shows in the SDK's message.
 func watch[M proto.Message](ctx context.Context, core *sidecar.Core, word func(*v1alpha1.GameServer) M, send func(M) error) error {
 	var last M
-	for server := range core.Watch(ctx) {
-		if next := word(server); !proto.Equal(next, last) {
-			if err := send(next); err != nil {
-				return err
-			}
-			last = next
+	return withCode(core.Watch(ctx, func(server *v1alpha1.GameServer) error {
+		next := word(server)
+		if proto.Equal(next, last) {
+			return nil
 		}
-	}
-	return withCode(ctx.Err())
+		last = next
+		return send(next)
+	}))
 }
 
 // watchRoute serves a watch as lines of JSON or, if the request asks for it, over a WebSocket.
-func watchRoute[M proto.Message](marshaler runtime.Marshaler, run func(context.Context, func(M) error) error) runtime.HandlerFunc {
+func watchRoute[M proto.Message](mux *runtime.ServeMux, marshaler runtime.Marshaler, run func(context.Context, func(M) error) error) runtime.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request, _ map[string]string) {
 		ctx := r.Context()
 		write := func(event []byte) error {
@@ -42,6 +41,7 @@ func watchRoute[M proto.Message](marshaler runtime.Marshaler, run func(context.C
 			}
 			return http.NewResponseController(w).Flush()
 		}
+		refuse := func(err error) { runtime.HTTPError(ctx, mux, marshaler, w, r, err) }
 		if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
 			// Engines send whatever Origin they like.
 			socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
@@ -50,20 +50,24 @@ func watchRoute[M proto.Message](marshaler runtime.Marshaler, run func(context.C
 			}
 			defer func() { _ = socket.CloseNow() }()
 			ctx = untilClosed(ctx, socket)
+			refuse = func(err error) { _ = socket.Close(websocket.StatusTryAgainLater, status.Convert(err).Message()) }
 			write = func(event []byte) error { return socket.Write(ctx, websocket.MessageText, event) }
 		} else {
 			// Unity sends a body even here, and net/http notices a hang-up only once that has been read.
 			_, _ = io.Copy(io.Discard, r.Body)
 			w.Header().Set("Content-Type", "application/json")
 		}
-		// A watch ends only when its client has gone, so there is nobody to tell why.
-		_ = run(ctx, func(server M) error {
+		err := run(ctx, func(server M) error {
 			result, err := marshaler.Marshal(server)
 			if err != nil {
 				return err
 			}
 			return write(append(append([]byte(`{"result":`), result...), '}'))
 		})
+		// Otherwise a watch ends only when its client has gone, so there is nobody to tell why.
+		if status.Code(err) == codes.ResourceExhausted {
+			refuse(err)
+		}
 	}
 }
 
@@ -104,6 +108,9 @@ func healthRoute(core *sidecar.Core, mux *runtime.ServeMux, marshaler runtime.Ma
 func withCode(err error) error {
 	if errors.Is(err, sidecar.ErrInvalid) {
 		return status.Error(codes.InvalidArgument, err.Error())
+	}
+	if errors.Is(err, sidecar.ErrTooManyWatches) {
+		return status.Error(codes.ResourceExhausted, err.Error())
 	}
 	return status.FromContextError(err).Err()
 }
