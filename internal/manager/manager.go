@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 
+	"k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
@@ -22,6 +23,7 @@ import (
 	"github.com/squadron-dev/squadron/internal/controller/matchdata"
 	"github.com/squadron-dev/squadron/internal/controller/node"
 	"github.com/squadron-dev/squadron/internal/controller/probes"
+	"github.com/squadron-dev/squadron/internal/controller/reseat"
 	"github.com/squadron-dev/squadron/internal/controller/rights"
 	"github.com/squadron-dev/squadron/internal/controller/squad"
 	"github.com/squadron-dev/squadron/internal/controller/sweeper"
@@ -59,6 +61,10 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 	pool, err := ports.NewPool(options.HostPorts)
 	if err != nil {
 		return nil, fmt.Errorf("host ports: %w", err)
+	}
+	// The manager would otherwise stand by for ever.
+	if name := options.Runtime.LeaderElectionNamespace; name != "" && len(validation.ValidateNamespaceName(name, false)) > 0 {
+		return nil, fmt.Errorf("%q cannot name the lease's namespace", name)
 	}
 	scheme := runtime.NewScheme()
 	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
@@ -105,6 +111,7 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 		fixtures.SetupWithManager(mgr),
 		(&rights.Reconciler{Client: cached}).SetupWithManager(mgr),
 		(&node.Reconciler{Client: cached, Live: live}).SetupWithManager(mgr),
+		(&reseat.Reconciler{Client: cached, Ports: pool}).SetupWithManager(mgr),
 		(&matchdata.Reconciler{Client: cached}).SetupWithManager(mgr),
 		(&sweeper.Reconciler{Client: cached, Live: live}).SetupWithManager(mgr),
 		(&probes.Reconciler{Client: cached, Dial: options.Dial, Called: meter.Probed}).SetupWithManager(ctx, mgr),

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/distribution/reference"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -19,8 +19,8 @@ const DefaultSidecarImage = "localhost/squadron-sidecar:0.1.0"
 // checkSidecar fills in the defaults, and refuses at the start what would fail in every Pod.
 func checkSidecar(sidecar *pod.Sidecar) error {
 	sidecar.Image, sidecar.PullPolicy = cmp.Or(sidecar.Image, DefaultSidecarImage), cmp.Or(sidecar.PullPolicy, corev1.PullIfNotPresent)
-	if strings.ContainsFunc(sidecar.Image, unicode.IsSpace) {
-		return fmt.Errorf("%q cannot name an image", sidecar.Image)
+	if _, err := reference.ParseNormalizedNamed(sidecar.Image); err != nil {
+		return fmt.Errorf("%q cannot name an image: %w", sidecar.Image, err)
 	}
 	if !slices.Contains([]corev1.PullPolicy{corev1.PullAlways, corev1.PullIfNotPresent, corev1.PullNever}, sidecar.PullPolicy) {
 		return fmt.Errorf("pull policy %q is not one of Always, IfNotPresent and Never", sidecar.PullPolicy)

@@ -48,9 +48,12 @@ func newRecord(server *v1alpha1.GameServer, mappings []ports.Mapping) record {
 	return r
 }
 
+// maxMappings is above what any server has. All tenants wait while the pool counts a Pod's.
+const maxMappings = 128
+
 // recordOf is empty for a Pod whose annotation was removed or spoilt. Such a Pod is left as it runs.
 func recordOf(pod *corev1.Pod) (r record) {
-	if json.Unmarshal([]byte(pod.Annotations[recordAnnotation]), &r) != nil {
+	if json.Unmarshal([]byte(pod.Annotations[recordAnnotation]), &r) != nil || len(r.Ports) > maxMappings {
 		return record{}
 	}
 	return r

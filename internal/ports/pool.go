@@ -38,6 +38,26 @@ func NewPool(within v1alpha1.PortRange) (*Pool, error) {
 
 // Assign chooses host ports for a server, and holds them. Of the sidecar's, it fills in those that have no Host.
 func (p *Pool) Assign(server types.NamespacedName, ports []v1alpha1.GameServerPort, sidecar ...Mapping) ([]Mapping, error) {
+	mappings, err := wantedBy(ports, sidecar)
+	if err != nil {
+		return nil, err
+	}
+
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	placed, err := p.place(mappings, p.leastUsed)
+	if err != nil {
+		// A run in the middle of a tight range can leave no room for the next.
+		if placed, err = p.place(mappings, p.lowest); err != nil {
+			return nil, err
+		}
+	}
+	p.hold(server, placed)
+	return placed, nil
+}
+
+// wantedBy lists the mappings that a server needs. Those that the pool is to choose have no Host.
+func wantedBy(ports []v1alpha1.GameServerPort, sidecar []Mapping) ([]Mapping, error) {
 	var mappings []Mapping
 	var total int32
 	for i := range ports {
@@ -56,19 +76,7 @@ func (p *Pool) Assign(server types.NamespacedName, ports []v1alpha1.GameServerPo
 		return nil, fmt.Errorf("spec.ports asks for %d host ports, and the limit is %d", total, MaxPerServer)
 	}
 
-	mappings = append(mappings, sidecar...)
-
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	placed, err := p.place(mappings, p.leastUsed)
-	if err != nil {
-		// A run in the middle of a tight range can leave no room for the next.
-		if placed, err = p.place(mappings, p.lowest); err != nil {
-			return nil, err
-		}
-	}
-	p.hold(server, placed)
-	return placed, nil
+	return append(mappings, sidecar...), nil
 }
 
 // place returns a copy of mappings in which choose has given a host port to each that had none.

@@ -61,6 +61,8 @@ func NewCallerInPod() *Caller {
 
 type endpointKey struct {
 	destination
+	// namespace keeps one tenant's calls from using up another's slots at a hook that they share.
+	namespace string
 	// process and podPort are set for a loopback URL. An address alone would not tell Pods apart: the
 	// next Pod gets it too.
 	process process

@@ -177,7 +177,7 @@ var _ = Describe("A call", func() {
 		Expect(caller.podConnections).To(Equal(maxPodConnections - 3))
 	})
 
-	It("waits for a slot at a full endpoint, which delays no other path of its host", func() {
+	It("waits for a slot at a full endpoint, which delays no other path of its host, and no other namespace", func() {
 		var stuck atomic.Int32
 		m := newMock(httptest.NewServer, func(w http.ResponseWriter, r *http.Request) {
 			if r.URL.Path == "/slow" {
@@ -197,6 +197,11 @@ var _ = Describe("A call", func() {
 		fast.ClientConfig.URL = new("http://hooks.test/fast")
 		Expect(drive(caller, runningServer(), fast).cause()).To(BeEmpty())
 		Consistently(stuck.Load).Should(BeEquivalentTo(callsPerEndpoint))
+
+		neighbour := runningServer()
+		neighbour.Namespace = "neighbour"
+		drive(caller, neighbour, slow).step()
+		Eventually(stuck.Load).Should(BeEquivalentTo(callsPerEndpoint + 1))
 	})
 
 	It("does not spend its timeout waiting for a slot", func(ctx context.Context) {

@@ -144,6 +144,10 @@ func urlOf(config admissionv1.WebhookClientConfig) (*url.URL, error) {
 		return serviceURL(config.Service, len(config.CABundle) > 0)
 	}
 	target, err := url.Parse(*config.URL)
+	if err == nil {
+		// Each call parses the printed form, and Go prints some hosts in one that it cannot parse.
+		target, err = url.Parse(target.String())
+	}
 	if err != nil || target.Hostname() == "" || (target.Scheme != "http" && target.Scheme != "https") {
 		return nil, errors.New("url is not a valid http or https URL")
 	}

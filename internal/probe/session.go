@@ -165,7 +165,7 @@ func (s *Session) start(ctx context.Context, server *v1alpha1.GameServer, hook *
 }
 
 func (s *Session) lineTo(server *v1alpha1.GameServer, hook *Hook) *line {
-	key := endpointKey{destination: hook.destination}
+	key := endpointKey{destination: hook.destination, namespace: server.Namespace}
 	if hook.podPort != 0 {
 		key.process, key.podPort = s.process, ports.Listening(server, hook.podPort)
 	}

@@ -26,7 +26,9 @@ func OnChange[T client.Object](hear func(ctx context.Context, q Queue, was, is T
 	var none T
 	return handler.Funcs{
 		CreateFunc: func(ctx context.Context, e event.CreateEvent, q Queue) { hear(ctx, q, none, e.Object.(T)) },
-		UpdateFunc: func(ctx context.Context, e event.UpdateEvent, q Queue) { hear(ctx, q, e.ObjectOld.(T), e.ObjectNew.(T)) },
+		UpdateFunc: func(ctx context.Context, e event.UpdateEvent, q Queue) {
+			hear(ctx, q, e.ObjectOld.(T), e.ObjectNew.(T))
+		},
 		DeleteFunc: func(ctx context.Context, e event.DeleteEvent, q Queue) { hear(ctx, q, e.Object.(T), none) },
 	}
 }

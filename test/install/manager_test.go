@@ -34,6 +34,13 @@ var _ = DescribeTable("The manager refuses a sidecar", func(ctx SpecContext, sid
 	Expect(err).To(MatchError(ContainSubstring(cause)))
 },
 	Entry("with an impossible image", pod.Sidecar{Image: "side car"}, `"side car" cannot name an image`),
+	Entry("with an image that lacks its registry", pod.Sidecar{Image: "/squadron-sidecar:1"}, "cannot name an image"),
 	Entry("with an unknown pull policy", pod.Sidecar{PullPolicy: "always"}, `"always" is not one of`),
 	Entry("with an empty pull secret", pod.Sidecar{PullSecrets: []string{"a", ""}}, `"" cannot name a pull secret`),
 )
+
+var _ = It("The manager refuses an impossible namespace for its lease", func(ctx SpecContext) {
+	options := manager.Options{HostPorts: manager.DefaultHostPorts}
+	options.Runtime.LeaderElectionNamespace = "Games"
+	Expect(manager.New(ctx, nil, options)).Error().To(MatchError(`"Games" cannot name the lease's namespace`))
+})

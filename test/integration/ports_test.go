@@ -97,6 +97,21 @@ var _ = Describe("Ports", func() {
 		Expect(each(startFleet(3, dynamicPort), externalPort)).To(ConsistOf(9000, 9000, 9000))
 	})
 
+	It("that have run out are named on the Squad, which recovers whichever of them come free", func() {
+		restartManager(hostPortsTo(9001))
+		others := make([]*v1alpha1.GameServer, 6)
+		for i := range others {
+			others[i] = start(newServer(fmt.Sprint("other-", i), dynamicPort))
+		}
+		create(newSquad(1, dynamicPort))
+		Eventually(theSquad).Should(report("Ready=False", "free ports"))
+		waiting := serversThat(func(s *v1alpha1.GameServer) bool { return !s.IsReady() })()[0]
+		stays(current(waiting)).ShouldNot(beGone())
+		wanted := podOf(waiting)().Spec.Containers[0].Ports[0].HostPort
+		remove(others[slices.IndexFunc(others, func(s *v1alpha1.GameServer) bool { return externalPort(s) != int(wanted) })])
+		Eventually(theSquad).Should(beReady())
+	})
+
 	It("do not leak from servers that fail, or that are applied again", func() {
 		restartManager(hostPortsTo(9001))
 		behave(v2, localcluster.Behavior{Crashes: true})

@@ -6,7 +6,6 @@ import (
 
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/squadron-dev/squadron/internal/index"
 	"github.com/squadron-dev/squadron/internal/inflight"
 	"github.com/squadron-dev/squadron/internal/inherit"
+	"github.com/squadron-dev/squadron/internal/lanes"
 	"github.com/squadron-dev/squadron/internal/probe"
 	"github.com/squadron-dev/squadron/internal/wake"
 )
@@ -36,7 +36,7 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 			r.enqueue = func(squad client.ObjectKey) { wake.After(q, squad, 0) }
 			return nil
 		})).
-		WithOptions(controller.Options{MaxConcurrentReconciles: 16, RateLimiter: inflight.Retries()}).
+		WithOptions(lanes.Options(16, inflight.Retries())).
 		Complete(r)
 }
 

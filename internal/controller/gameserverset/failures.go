@@ -118,3 +118,15 @@ func keepsFailing(seen Observation, next *v1alpha1.GameServerSetStatus) bool {
 	})
 	return !outlived && (2*next.ServingReplicas <= seen.Set.Spec.Replicas || isChronic(streak, seen.Now))
 }
+
+// awaitsAdmission reports whether a whole batch of servers has been refused Pods, as by a quota. More would
+// only add to the retries, which all tenants pay for.
+func awaitsAdmission(servers []*v1alpha1.GameServer) bool {
+	refused := 0
+	for _, server := range servers {
+		if server.PodReason() == v1alpha1.ReasonPodRefused {
+			refused++
+		}
+	}
+	return refused >= batch
+}

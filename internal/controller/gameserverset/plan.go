@@ -82,7 +82,7 @@ func Plan(seen Observation) Steps {
 	if missing := int(spec.Replicas-spec.IncomingReplicas) - len(counted); missing > 0 && !spec.Outgoing && spec.Template.Spec.TemplateError == "" {
 		if wait := backOff(steps.Failures, seen); wait > 0 {
 			steps.LookAgainIn = wait
-		} else {
+		} else if !awaitsAdmission(counted) {
 			steps.Create = min(missing, batch)
 		}
 	}

@@ -200,3 +200,12 @@ var _ = Describe("A set's plan", func() {
 		})
 	})
 })
+
+var _ = It("A huge set stops growing while a whole batch of its servers is refused Pods", func() {
+	refused := make([]*v1alpha1.GameServer, batch)
+	for i := range refused {
+		refused[i] = server(fmt.Sprint(i), says(v1alpha1.GameServerPodReady, false, v1alpha1.ReasonPodRefused))
+	}
+	Expect(Plan(wanting(100000, refused...)).Create).To(BeZero())
+	Expect(Plan(wanting(100000, refused[1:]...)).Create).To(Equal(batch))
+})

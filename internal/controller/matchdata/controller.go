@@ -9,11 +9,11 @@ import (
 
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/inflight"
+	"github.com/squadron-dev/squadron/internal/lanes"
 	"github.com/squadron-dev/squadron/internal/wake"
 )
 
@@ -34,7 +34,7 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 				wake.After(q, client.ObjectKeyFromObject(server), pace)
 			}
 		})).
-		WithOptions(controller.Options{MaxConcurrentReconciles: 8, RateLimiter: inflight.Retries()}).
+		WithOptions(lanes.Options(8, inflight.Retries())).
 		Complete(r)
 }
 

@@ -17,12 +17,12 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/inflight"
+	"github.com/squadron-dev/squadron/internal/lanes"
 	"github.com/squadron-dev/squadron/internal/pod"
 	"github.com/squadron-dev/squadron/internal/status"
 )
@@ -57,7 +57,7 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 		For(&v1alpha1.GameServer{}, builder.WithPredicates(predicate.NewPredicateFuncs(func(server client.Object) bool {
 			return isInDoubt(server.(*v1alpha1.GameServer))
 		}))).
-		WithOptions(controller.Options{RateLimiter: inflight.Retries()}).
+		WithOptions(lanes.Options(1, inflight.Retries())).
 		Complete(reconcile.AsReconciler(r.Client, r))
 }
 

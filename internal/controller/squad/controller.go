@@ -14,7 +14,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
@@ -23,6 +22,7 @@ import (
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/index"
 	"github.com/squadron-dev/squadron/internal/inflight"
+	"github.com/squadron-dev/squadron/internal/lanes"
 	"github.com/squadron-dev/squadron/internal/status"
 	"github.com/squadron-dev/squadron/internal/wake"
 )
@@ -50,7 +50,7 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 		Owns(&v1alpha1.GameServerSet{}).
 		Watches(&v1alpha1.SquadAutoscaler{}, handler.EnqueueRequestsFromMapFunc(index.AutoscaledSquad), builder.WithPredicates(predicate.Funcs{UpdateFunc: decisionChanged})).
 		Watches(&corev1.Pod{}, wake.OnDelete(r.podGone)).
-		WithOptions(controller.Options{MaxConcurrentReconciles: 16, RateLimiter: inflight.Retries()}).
+		WithOptions(lanes.Options(16, inflight.Retries())).
 		Complete(r)
 }
 

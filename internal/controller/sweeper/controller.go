@@ -11,13 +11,13 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/inflight"
 	"github.com/squadron-dev/squadron/internal/inherit"
+	"github.com/squadron-dev/squadron/internal/lanes"
 	"github.com/squadron-dev/squadron/internal/wake"
 )
 
@@ -54,7 +54,7 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 		Watches(&v1alpha1.GameServer{}, wake.OnDelete(sweepNamesake)).
 		// A server can go before its Pod arrives, or while no manager runs.
 		Watches(&corev1.Pod{}, wake.OnCreate(sweepNamesake)).
-		WithOptions(controller.Options{MaxConcurrentReconciles: 16}).
+		WithOptions(lanes.Options(16, inflight.Retries())).
 		Complete(r)
 }
 

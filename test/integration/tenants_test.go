@@ -1,0 +1,55 @@
+package integration_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"k8s.io/client-go/rest"
+
+	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/test/rig"
+)
+
+// hang restarts the manager so that its writes to a resource in the spec's namespace get no answer, as behind a
+// slow admission webhook, until they are released. It returns the number that hang.
+func hang(resource string) (hanging func() int32, release func()) {
+	stopManager()
+	var count atomic.Int32
+	released, config := make(chan struct{}), rest.CopyConfig(managerConfig)
+	path := "/namespaces/" + namespace + "/" + resource
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
+		return roundTripper(func(request *http.Request) (*http.Response, error) {
+			if request.Method != http.MethodGet && strings.Contains(request.URL.Path, path) {
+				count.Add(1)
+				select {
+				case <-released:
+				case <-request.Context().Done():
+				}
+			}
+			return next.RoundTrip(request)
+		})
+	})
+	endManager = rig.Start(rig.NewManager(config, rig.Options()))
+	DeferCleanup(stopManager)
+	return count.Load, func() { close(released) }
+}
+
+var _ = DescribeTable("Another namespace's fleet starts while all of this one's workers hang on its", func(resource string, squads, replicas, workers int) {
+	hanging, release := hang(resource)
+	for i := range squads {
+		create(newSquad(int32(replicas), named(fmt.Sprint("stuck-", i))))
+	}
+	Eventually(hanging).Should(BeNumerically(">=", workers))
+	catchUp()
+	Expect(pods()).To(BeEmpty())
+	release()
+	Eventually(serversThat((*v1alpha1.GameServer).IsReady)).Should(HaveLen(squads * replicas))
+},
+	Entry("Pods", "pods", 1, 40, 32),
+	Entry("servers", "gameservers", 18, 1, 16),
+	Entry("accounts", "serviceaccounts", 1, 40, 1),
+)
