@@ -34,6 +34,12 @@ demo: build ## Tour a local control plane with simulated nodes. EXIT=1 stops aft
 test: ## Run the unit, simulation and API server tests.
 	$(WITH_ASSETS) go test -timeout 20m ./...
 
+.PHONY: fuzz
+fuzz: ## Run each fuzz target for FUZZTIME, 30s by default. "make test" runs only their seeds.
+	@grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' api internal | while IFS=': ' read -r file _ target; do \
+		echo "$$target"; go test "./$${file%/*}" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(or $(FUZZTIME),30s) $(FUZZ_FLAGS) || exit; \
+	done
+
 .PHONY: test-alerts
 test-alerts: ## Test the alert rules. Needs Prometheus' promtool.
 	promtool test rules test/alerts/alerts_test.yaml
