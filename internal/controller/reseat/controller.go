@@ -14,9 +14,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
-	"github.com/squadron-dev/squadron/internal/index"
 	"github.com/squadron-dev/squadron/internal/inflight"
 	"github.com/squadron-dev/squadron/internal/inherit"
+	"github.com/squadron-dev/squadron/internal/kube"
 	"github.com/squadron-dev/squadron/internal/lanes"
 	"github.com/squadron-dev/squadron/internal/pod"
 	"github.com/squadron-dev/squadron/internal/ports"
@@ -31,8 +31,8 @@ const pace = time.Second
 
 // Reconciler replaces one server of a set at a time.
 type Reconciler struct {
-	Client client.Client
-	Ports  *ports.Pool
+	kube.API
+	Ports *ports.Pool
 }
 
 // SetupWithManager starts the reconciler with the manager.
@@ -53,17 +53,13 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 
 // Reconcile deletes the server whose ports are the most used, if its successor would get less used ones.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	set := &v1alpha1.GameServerSet{}
-	if err := r.Client.Get(ctx, request.NamespacedName, set, client.UnsafeDisableDeepCopy); err != nil {
-		return reconcile.Result{}, client.IgnoreNotFound(err)
-	}
-	servers, err := index.ServersOf(ctx, r.Client, set)
-	if err != nil {
-		return reconcile.Result{}, fmt.Errorf("listing servers: %w", err)
+	set := r.View.Sets.Get(request.NamespacedName)
+	if set == nil {
+		return reconcile.Result{}, nil
 	}
 	var worst *v1alpha1.GameServer
 	var most int
-	for _, server := range servers {
+	for _, server := range r.View.ServersOf(set) {
 		if !lacksPorts(server) {
 			continue
 		}
