@@ -12,12 +12,17 @@ import (
 
 // A yamlCheck measures the documents of one source. The libraries count the aliases that they follow, but
 // not the size of what those name.
-type yamlCheck struct{ limit, size int }
+type yamlCheck struct{ limit, size, values int }
+
+// bytesPerValue is less than any manifest has on average. The libraries spend hundreds on each.
+const bytesPerValue = 8
 
 func (c *yamlCheck) check(node *yamlv3.Node, depth int) error {
-	switch c.size += 1 + len(node.Value); {
+	switch c.size, c.values = c.size+len(node.Value), c.values+1; {
 	case c.size > c.limit:
 		return fmt.Errorf("with its aliases written out, it is larger than %d MiB", c.limit>>20)
+	case c.values > c.limit/bytesPerValue:
+		return fmt.Errorf("with its aliases written out, it has more than %d keys and values", c.limit/bytesPerValue)
 	case depth > maxDepth:
 		return fmt.Errorf("line %d: %w", node.Line, errTooDeep)
 	case node.Kind == yamlv3.AliasNode:

@@ -40,6 +40,7 @@ var _ = DescribeTable("A file is refused", func(text, cause string) {
 	Entry("for many aliases of a long text", "a: &a "+strings.Repeat("x", 1<<18)+"\nb: ["+strings.Repeat("*a, ", 90)+"]", "aliases written out"),
 	Entry("for aliases of aliases", aliasesOfAliases(20), "aliases written out"),
 	Entry("for aliases that add up over its documents", strings.Repeat(aliasesOfAliases(4)+"---\n", 50), "aliases written out"),
+	Entry("for a great many tiny values", "["+strings.Repeat("a,", limit/8)+"]", "more than 131072 keys and values"),
 	Entry("for an alias within itself", "a: &a [*a]", "nested more than 100"),
 	Entry("for deep YAML", "a: "+nested(5000), "line 1: it is nested more than 100"),
 	Entry("for deep JSON", nested(5000), "nested more than 100"),
@@ -72,6 +73,6 @@ func FuzzRead(f *testing.F) {
 				g.Expect(read(string(document))).To(HaveExactElements(Equal(document)), "what was read must read back the same")
 			}
 		}
-		g.Expect(size).To(BeNumerically("<=", 6*limit), "JSON's longest escape has six bytes")
+		g.Expect(size).To(BeNumerically("<=", 7*limit), "JSON's longest escape has six bytes, and its punctuation adds to that")
 	})
 }

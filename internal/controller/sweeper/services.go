@@ -6,11 +6,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
-	"github.com/squadron-dev/squadron/internal/inflight"
-	"github.com/squadron-dev/squadron/internal/lanes"
 	"github.com/squadron-dev/squadron/internal/service"
 	"github.com/squadron-dev/squadron/internal/wake"
 )
@@ -26,7 +25,7 @@ func (r *Reconciler) setUpServices(mgr ctrl.Manager) error {
 			}
 		})).
 		Watches(&corev1.Service{}, wake.OnCreate(r.sweepLatecomer)).
-		WithOptions(lanes.Options(16, inflight.Retries())).
+		WithOptions(controller.Options{MaxConcurrentReconciles: 16}).
 		Complete(reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 			return r.sweep(ctx, request, &corev1.Service{})
 		}))
