@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	yamlv3 "go.yaml.in/yaml/v3"
 )
@@ -53,13 +54,14 @@ func isQuantity(path []string) bool {
 	return n > 1 && (slices.Contains([]string{"limits", "requests", "overhead"}, path[n-2]) || path[n-1] == "divisor" || path[n-1] == "sizeLimit")
 }
 
+// checkJSON also blanks out a fraction of zero, which kubectl takes for an integer and Go does not.
 func checkJSON(document []byte) error {
 	decoder := json.NewDecoder(bytes.NewReader(document))
 	decoder.UseNumber()
-	return checkValue(decoder, make([]string, 0, maxDepth+1))
+	return checkValue(document, decoder, make([]string, 0, maxDepth+1))
 }
 
-func checkValue(decoder *json.Decoder, path []string) error {
+func checkValue(document []byte, decoder *json.Decoder, path []string) error {
 	if len(path) > maxDepth {
 		return errTooDeep
 	}
@@ -71,6 +73,11 @@ func checkValue(decoder *json.Decoder, path []string) error {
 	if !nests {
 		if isQuantity(path) && slowQuantity.MatchString(fmt.Sprint(token)) {
 			return fmt.Errorf("%.80s.%.80s: %.40q is out of range for a quantity", path[len(path)-2], path[len(path)-1], fmt.Sprint(token))
+		}
+		if number, ok := token.(json.Number); ok {
+			if _, fraction, found := strings.Cut(string(number), "."); found && strings.Trim(fraction, "0") == "" {
+				copy(document[int(decoder.InputOffset())-len(fraction)-1:], strings.Repeat(" ", len(fraction)+1))
+			}
 		}
 		return nil
 	}
@@ -85,7 +92,7 @@ func checkValue(decoder *json.Decoder, path []string) error {
 			}
 			seen[key] = true
 		}
-		if err := checkValue(decoder, append(path, key)); err != nil {
+		if err := checkValue(document, decoder, append(path, key)); err != nil {
 			return err
 		}
 	}

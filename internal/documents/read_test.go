@@ -1,6 +1,7 @@
 package documents_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -56,6 +57,12 @@ var _ = It("A file may have aliases, merges, ordinary quantities, and other text
 		MatchJSON(`{"a":{"limits":{"cpu":"1e3m"},"commit":"1e234567"},"b":{"limits":{"cpu":"1e3m"},"commit":"new"}}`), MatchJSON(nested(99))))
 })
 
+var _ = It("A whole number may have a point, in JSON as in YAML", func() {
+	found, err := read(`[2.0, -30.00,"4.0",0.5,1.0e2]`)
+	Expect(err).NotTo(HaveOccurred())
+	Expect(strings.ReplaceAll(string(found[0]), " ", "")).To(Equal(`[2,-30,"4.0",0.5,1.0e2]`))
+})
+
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{"a: &a {b: 1}\nc: {<<: *a}\n---\n[1, yes, ~]", `{"a":"\/"} [2]`, "\xff\xfea\x00", "? [a]\n: !!binary eA==", aliasesOfAliases(3)} {
 		f.Add(seed)
@@ -70,7 +77,7 @@ func FuzzRead(f *testing.F) {
 		for _, document := range found {
 			size += len(document)
 			if len(document) <= limit {
-				g.Expect(read(string(document))).To(HaveExactElements(Equal(document)), "what was read must read back the same")
+				g.Expect(read(string(document))).To(HaveExactElements(BeEquivalentTo(bytes.TrimSpace(document))), "what was read must read back the same")
 			}
 		}
 		g.Expect(size).To(BeNumerically("<=", 7*limit), "JSON's longest escape has six bytes, and its punctuation adds to that")

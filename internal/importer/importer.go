@@ -15,6 +15,7 @@ import (
 	kjson "sigs.k8s.io/json"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/documents"
 )
 
 // A Source is a stream of YAML or JSON manifests.
@@ -131,7 +132,7 @@ func decode[Spec any](c *conversion) (*manifest[Spec], bool) {
 	in := &manifest[Spec]{}
 	unknown, err := kjson.UnmarshalStrict(c.json, in, kjson.DisallowUnknownFields)
 	if err != nil {
-		c.fail("", "%s", plain(err))
+		c.fail("", "%s", documents.Plain(err))
 		return nil, false
 	}
 	for _, field := range unknown {

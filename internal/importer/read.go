@@ -54,7 +54,7 @@ func unpack(objects []document, value []byte, implied metav1.TypeMeta, depth int
 	case value[0] == '[':
 		d.Kind, err = "List", json.Unmarshal(value, &d.Items)
 	case value[0] == '{':
-		err = plain(kjson.UnmarshalCaseSensitivePreserveInts(value, &d))
+		err = documents.Plain(kjson.UnmarshalCaseSensitivePreserveInts(value, &d))
 	default:
 		err = fmt.Errorf("%.40s is not a Kubernetes object", value)
 	}
@@ -77,17 +77,4 @@ func unpack(objects []document, value []byte, implied metav1.TypeMeta, depth int
 		}
 	}
 	return objects, nil
-}
-
-// plain words a value of the wrong type without the names of Go's.
-func plain(err error) error {
-	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
-	if !ok {
-		return err
-	}
-	wanted := map[string]string{"struct": "an object", "map": "an object", "slice": "a list", "string": "text in quotes", "bool": "true or false"}[mismatch.Type.Kind().String()]
-	if wanted == "" {
-		wanted = "a whole number that fits " + mismatch.Type.Kind().String()
-	}
-	return fmt.Errorf("%s: found %s, where %s belongs", mismatch.Field, mismatch.Value, wanted)
 }

@@ -134,6 +134,8 @@ status:
 		Entry("with no server", "kind: Squad", "no document with"),
 		Entry("with two", "kind: GameServer\n---\nkind: GameServer", "more than one"),
 		Entry("with a typo", "kind: GameServer\nspec: {counter: {}}", `unknown field "spec.counter"`),
+		Entry("with a wrong type", "kind: GameServer\nspec: {ports: [{containerPort: web}]}", ": spec.ports.containerPort: found string, where a whole number"),
+		Entry("with a quantity that would take minutes", "kind: GameServer\nspec: {template: {spec: {overhead: {cpu: '1e-999999999'}}}}", "out of range for a quantity"),
 		Entry("with an unknown state", "kind: GameServer\nstatus: {state: Busy}", `"Busy" is not a state`),
 		Entry("with a count above its capacity", "kind: GameServer\nspec: {counters: {a: {count: 1001}}}", `counter "a"`),
 		Entry("with a value twice", "kind: GameServer\nspec: {lists: {a: {values: [b, b]}}}", "twice"),

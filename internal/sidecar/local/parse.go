@@ -98,5 +98,5 @@ func parseDocument(data []byte) (*manifest, error) {
 		return nil, nil
 	}
 	unknown, err := kjson.UnmarshalStrict(data, m)
-	return m, errors.Join(append(unknown, err)...)
+	return m, errors.Join(append(unknown, documents.Plain(err))...)
 }
