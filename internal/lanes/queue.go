@@ -15,7 +15,7 @@ import (
 
 const (
 	// shares is how many namespaces must all be stuck before another has to wait for a worker.
-	shares = 8
+	shares = 4
 	// linger is how long an empty lane is kept. Each has goroutines, and namespaces come and go.
 	linger = 2 * time.Second
 )
