@@ -9,7 +9,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/runtime"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
@@ -66,11 +65,10 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 	if name := options.Runtime.LeaderElectionNamespace; name != "" && len(validation.ValidateNamespaceName(name, false)) > 0 {
 		return nil, fmt.Errorf("%q cannot name the lease's namespace", name)
 	}
-	scheme := runtime.NewScheme()
-	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+	options.Runtime.Scheme = runtime.NewScheme()
+	if err := kinds.AddToScheme(options.Runtime.Scheme); err != nil {
 		return nil, err
 	}
-	options.Runtime.Scheme = scheme
 	if options.Runtime.Cache, err = cacheOptions(options.Namespaces); err != nil {
 		return nil, fmt.Errorf("namespaces to watch: %w", err)
 	}
