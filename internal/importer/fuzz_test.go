@@ -23,7 +23,11 @@ func FuzzImport(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		g := NewWithT(t)
 		result, err := try(text)
-		g.Expect(len(result.Objects) == 0).To(Equal(err != nil), "an import gives objects or a cause")
+		if err != nil {
+			g.Expect(result.Objects).To(BeEmpty(), "half of a deployment is not safe to apply")
+			return
+		}
+		g.Expect(result.Objects).NotTo(BeEmpty())
 		for _, object := range result.Objects {
 			manifest, err := importer.Manifest(object)
 			g.Expect(err).NotTo(HaveOccurred())
