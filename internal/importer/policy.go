@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/probe"
 )
 
 type policy struct {
@@ -46,7 +47,7 @@ func (c *conversion) policies(field string, in *policy) (out []v1alpha1.ScalingP
 	switch in.Type {
 	case "Buffer":
 		one.Buffer = &v1alpha1.BufferPolicy{Size: c.bufferSize(field, in.Buffer.BufferSize)}
-		one.MinReplicas, one.MaxReplicas = in.Buffer.MinReplicas, new(c.atMost(field+".maxReplicas", in.Buffer.MaxReplicas, mostReplicas))
+		one.MinReplicas, one.MaxReplicas = in.Buffer.MinReplicas, new(c.atMost(field+".maxReplicas", in.Buffer.MaxReplicas, v1alpha1.MaxReplicas))
 		if *one.MaxReplicas < max(1, one.MinReplicas) {
 			c.fail(field+".maxReplicas", "it is required, and must not be below minReplicas")
 		}
@@ -120,6 +121,9 @@ func (c *conversion) webhook(field string, in *admissionv1.WebhookClientConfig) 
 			service.Path = new("/" + strings.TrimPrefix(*service.Path, "/"))
 		}
 	}
-	c.note(field, "Agones puts no bound on a webhook, so maxReplicas is %d; lower it to what you would pay for", mostReplicas)
+	if probe.Resolve([]v1alpha1.Configurations{{ClientConfig: *in}}).HasLoopback() {
+		c.note(field+".url", "Squadron calls no webhook on loopback, so the policy will stall; put it behind a Service")
+	}
+	c.note(field, "Agones puts no bound on a webhook, so maxReplicas is %d; lower it to what you would pay for", v1alpha1.MaxReplicas)
 	return &v1alpha1.WebhookPolicy{WebhookClientConfig: *in}
 }

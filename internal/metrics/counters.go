@@ -70,11 +70,15 @@ func (c *counters) open(squad client.ObjectKey) {
 	c.scalings.WithLabelValues(squad.Namespace, squad.Name, down)
 }
 
+// close names each series that a Squad can have. A search for them would go through those of all Squads.
 func (c *counters) close(squad client.ObjectKey) {
-	labels := prometheus.Labels{"namespace": squad.Namespace, "squad": squad.Name}
-	for _, vector := range []*prometheus.MetricVec{c.timeToReady.MetricVec, c.failures.MetricVec, c.allocations.MetricVec, c.scalings.MetricVec} {
-		vector.DeletePartialMatch(labels)
+	for code := codes.OK; code <= codes.Unauthenticated; code++ {
+		c.allocations.DeleteLabelValues(squad.Namespace, squad.Name, code.String())
 	}
+	c.timeToReady.DeleteLabelValues(squad.Namespace, squad.Name)
+	c.failures.DeleteLabelValues(squad.Namespace, squad.Name)
+	c.scalings.DeleteLabelValues(squad.Namespace, squad.Name, up)
+	c.scalings.DeleteLabelValues(squad.Namespace, squad.Name, down)
 }
 
 // Answered counts an allocation request, under the Squad if there is one of that name.
@@ -108,7 +112,7 @@ func (m *Metrics) serverChanged(was, is *v1alpha1.GameServer) {
 	}
 	// A restart or an in-place update removes Ready, and its return then says nothing of a start.
 	ready := is.Status.Condition(v1alpha1.GameServerReady)
-	if ready != nil && was.Status.Condition(v1alpha1.GameServerReady) == nil &&
+	if ready != nil && was.Status.Condition(v1alpha1.GameServerReady) == nil && !was.IsUpdating() &&
 		is.Status.LastRestart == nil && is.Annotations[v1alpha1.InplaceUpdatedAnnotation] == "" {
 		took := max(ready.LastTransitionTime.Sub(is.CreationTimestamp.Time), 0)
 		m.squads.whileHeld(squad, func() { m.timeToReady.WithLabelValues(squad.Namespace, squad.Name).Observe(took.Seconds()) })

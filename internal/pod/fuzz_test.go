@@ -29,10 +29,12 @@ func FuzzRecord(f *testing.F) {
 		edited.Annotations[key] = record
 		pool, err := ports.NewPool(v1alpha1.PortRange{MinPort: 100, MaxPort: 109})
 		g.Expect(err).NotTo(HaveOccurred())
+		neighbour := types.NamespacedName{Name: "neighbour"}
+		pool.Hold(neighbour, []ports.Mapping{{Host: 100, Len: 10}})
 		pool.Hold(types.NamespacedName{}, pod.Mappings(edited))
-		g.Expect(pool.InUse()).To(And(BeNumerically(">=", 0), BeNumerically("<=", 128*10)))
+		g.Expect(pool.Rivals(neighbour)).To(And(BeNumerically(">=", 0), BeNumerically("<=", 128*10)))
 		pool.Hold(types.NamespacedName{}, nil)
-		g.Expect(pool.InUse()).To(BeZero())
+		g.Expect(pool.Rivals(neighbour)).To(BeZero())
 		g.Expect(func() {
 			ports.Publish(nil, &server.Spec, pod.Mappings(edited), "node")
 			pod.Compare(server, edited)
