@@ -7,7 +7,7 @@ import (
 
 // parallelWrites bounds a namespace's writes under way. The rest stay at the desk, where a caller who
 // leaves can still be dropped.
-const parallelWrites = 32
+const parallelWrites = 16
 
 // writers are the goroutines that serve the lines of one namespace.
 type writers struct {

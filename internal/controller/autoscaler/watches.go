@@ -36,7 +36,7 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 			r.enqueue = func(squad client.ObjectKey) { wake.After(q, squad, 0) }
 			return nil
 		})).
-		WithOptions(lanes.Options(16, inflight.Retries())).
+		WithOptions(lanes.Options(4, inflight.Retries())).
 		Complete(r)
 }
 

@@ -48,7 +48,7 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).
 		For(&v1alpha1.GameServerSet{}).
 		Watches(&v1alpha1.GameServer{}, wake.OnChange(r.serverChanged)).
-		WithOptions(lanes.Options(16, inflight.Retries())).
+		WithOptions(lanes.Options(8, inflight.Retries())).
 		Complete(r)
 }
 

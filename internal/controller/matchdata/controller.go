@@ -35,7 +35,7 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 				wake.After(q, client.ObjectKeyFromObject(server), pace)
 			}
 		})).
-		WithOptions(lanes.Options(8, inflight.Retries())).
+		WithOptions(lanes.Options(4, inflight.Retries())).
 		Complete(r)
 }
 

@@ -24,7 +24,7 @@ import (
 
 const (
 	// workers wait only for the API server, never for a hook.
-	workers = 16
+	workers = 8
 	// maxBackoff is short because a server's next calls wait for the retry of a failed pass.
 	maxBackoff = 10 * time.Second
 )

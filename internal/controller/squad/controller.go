@@ -49,7 +49,7 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 		Owns(&v1alpha1.GameServerSet{}).
 		Watches(&v1alpha1.SquadAutoscaler{}, handler.EnqueueRequestsFromMapFunc(index.AutoscaledSquad), builder.WithPredicates(predicate.Funcs{UpdateFunc: decisionChanged})).
 		Watches(&corev1.Pod{}, wake.OnDelete(r.podGone)).
-		WithOptions(lanes.Options(16, inflight.Retries())).
+		WithOptions(lanes.Options(4, inflight.Retries())).
 		Complete(r)
 }
 

@@ -75,7 +75,7 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 		Named("sweeper").
 		Watches(&v1alpha1.GameServer{}, onGone(func(q wake.Queue, server *v1alpha1.GameServer) { later(q, client.ObjectKeyFromObject(server)) })).
 		Watches(&corev1.Pod{}, wake.OnCreate(r.sweepLatecomer)).
-		WithOptions(controller.Options{MaxConcurrentReconciles: 16}).
+		WithOptions(controller.Options{MaxConcurrentReconciles: 8}).
 		Complete(r)
 }
 

@@ -25,7 +25,7 @@ func (r *Reconciler) setUpServices(mgr ctrl.Manager) error {
 			}
 		})).
 		Watches(&corev1.Service{}, wake.OnCreate(r.sweepLatecomer)).
-		WithOptions(controller.Options{MaxConcurrentReconciles: 16}).
+		WithOptions(controller.Options{MaxConcurrentReconciles: 8}).
 		Complete(reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 			return r.sweep(ctx, request, &corev1.Service{})
 		}))
