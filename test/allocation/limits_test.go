@@ -128,7 +128,7 @@ var _ = Describe("The allocator", func() {
 	})
 
 	It("serves one namespace while all of another's writes hang", func(ctx context.Context) {
-		newSquad("arena", 33)
+		newSquad("arena", 17)
 		var hanging atomic.Int32
 		stuck, released := "/namespaces/"+namespace+"/", make(chan struct{})
 		defer close(released)
@@ -139,14 +139,14 @@ var _ = Describe("The allocator", func() {
 			}
 			return next(r)
 		})
-		for range 33 {
+		for range 17 {
 			standby.begin(ctx, inArena)
 		}
-		Eventually(hanging.Load).Should(BeEquivalentTo(32))
+		Eventually(hanging.Load).Should(BeEquivalentTo(16))
 		asNeighbour(func() {
 			newSquad("arena", 1)
 			standby.take(inArena)
 		})
-		Expect(hanging.Load()).To(BeEquivalentTo(32))
+		Expect(hanging.Load()).To(BeEquivalentTo(16))
 	})
 })

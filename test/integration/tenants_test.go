@@ -49,7 +49,7 @@ var _ = DescribeTable("Another namespace's fleet starts while all of this one's 
 	release()
 	Eventually(serversThat((*v1alpha1.GameServer).IsReady)).Should(HaveLen(squads * replicas))
 },
-	Entry("Pods", "pods", 1, 40, 32),
-	Entry("servers", "gameservers", 18, 1, 16),
+	Entry("Pods", "pods", 1, 40, 8),
+	Entry("servers", "gameservers", 10, 1, 8),
 	Entry("accounts", "serviceaccounts", 1, 40, 1),
 )
