@@ -43,6 +43,12 @@ test-race: export CGO_ENABLED := 1
 test-race: ## Run the concurrent parts under the race detector. Needs a C compiler.
 	$(WITH_ASSETS) go test $(TEST_FLAGS) -race -gcflags=all=-dwarf=false $(CONCURRENT)
 
+.PHONY: fuzz
+fuzz: ## Run each fuzz target for FUZZTIME, 30s by default. "make test" runs only their seeds.
+	@grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' api internal | while IFS=': ' read -r file _ target; do \
+		echo "$$target"; go test "./$${file%/*}" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(or $(FUZZTIME),30s) $(FUZZ_FLAGS) || exit; \
+	done
+
 .PHONY: test-alerts
 test-alerts: ## Test the alert rules. Needs Prometheus' promtool.
 	promtool test rules test/alerts/alerts_test.yaml

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 
+	"k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -21,6 +22,7 @@ import (
 	"github.com/squadron-dev/squadron/internal/controller/matchdata"
 	"github.com/squadron-dev/squadron/internal/controller/node"
 	"github.com/squadron-dev/squadron/internal/controller/probes"
+	"github.com/squadron-dev/squadron/internal/controller/reseat"
 	"github.com/squadron-dev/squadron/internal/controller/rights"
 	"github.com/squadron-dev/squadron/internal/controller/squad"
 	"github.com/squadron-dev/squadron/internal/controller/sweeper"
@@ -58,6 +60,10 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 	pool, err := ports.NewPool(options.HostPorts)
 	if err != nil {
 		return nil, fmt.Errorf("host ports: %w", err)
+	}
+	// The manager would otherwise stand by for ever.
+	if name := options.Runtime.LeaderElectionNamespace; name != "" && len(validation.ValidateNamespaceName(name, false)) > 0 {
+		return nil, fmt.Errorf("%q cannot name the lease's namespace", name)
 	}
 	options.Runtime.Scheme = runtime.NewScheme()
 	if err := kinds.AddToScheme(options.Runtime.Scheme); err != nil {
@@ -99,6 +105,7 @@ func New(ctx context.Context, config *rest.Config, options Options) (ctrl.Manage
 		fixtures.SetupWithManager(mgr),
 		(&rights.Reconciler{API: api}).SetupWithManager(mgr),
 		(&node.Reconciler{API: api}).SetupWithManager(mgr),
+		(&reseat.Reconciler{API: api, Ports: pool}).SetupWithManager(mgr),
 		(&matchdata.Reconciler{API: api}).SetupWithManager(mgr),
 		(&sweeper.Reconciler{API: api}).SetupWithManager(mgr),
 		(&probes.Reconciler{API: api, Dial: options.Dial, Called: meter.Probed}).SetupWithManager(mgr),
