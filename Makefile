@@ -13,7 +13,7 @@ IMAGE_COMMANDS := ./cmd/manager ./cmd/sidecar ./hack/example-game
 DOCUMENTED := gameservers squads gameserversets squadautoscalers webhookconfigurations
 # The suites spend most of their time waiting, so more run at once than there are cores. "make lint" does the vetting.
 TEST_FLAGS := -p 4 -vet=off -timeout 20m
-CONCURRENT := ./test/allocation ./test/faults ./internal/sidecar/... ./internal/probe ./internal/allocator/access
+CONCURRENT := ./test/allocation ./test/faults ./internal/sidecar/... ./internal/probe ./internal/allocator/access ./internal/lanes
 
 CONTROLLER_GEN := bin/controller-gen
 GOLANGCI_LINT := bin/golangci-lint
