@@ -2,6 +2,8 @@ package lanes
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"testing"
 	"time"
 
@@ -73,7 +75,8 @@ var _ = Describe("A queue with two workers for each namespace", func() {
 		Eventually(func(g Gomega) {
 			q.mu.Lock()
 			defer q.mu.Unlock()
-			g.Expect(q.lanes).To(And(HaveLen(2), HaveKey("later"), HaveKey("busy")))
+			// Only the keys, since a failure prints what it was given, and the lanes are at work.
+			g.Expect(slices.Collect(maps.Keys(q.lanes))).To(ConsistOf("later", "busy"))
 		}).Should(Succeed())
 		q.AddRateLimited(in("over", 0))
 		Expect(next()).To(Equal(in("over", 0)))
