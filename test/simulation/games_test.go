@@ -214,7 +214,6 @@ func (w *world) endMatch(g *game) {
 		w.speak(g, emptyGate)
 	case w.singleUse:
 		w.speak(g, v1alpha1.GameServerShutdown)
-		w.lose() // until it has ended, a scale-down may drain another in its place
 	case server.IsAllocated():
 		w.editStatus(server, func(status *v1alpha1.GameServerStatus) { status.Allocation = nil })
 	}

@@ -2,6 +2,7 @@ package gameserver
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -139,7 +140,7 @@ func gameLeftWhileDraining(seen Observation) *ending {
 
 // drainedWithoutSet ends a server that has no set to delete it.
 func drainedWithoutSet(seen Observation) *ending {
-	if server := seen.Server; server.InService() || !server.IsFinished() || inSet(server) {
+	if server := seen.Server; server.InService() || !server.IsFinished() || inherit.InSet(server) {
 		return nil
 	}
 	return &ending{v1alpha1.GameServerExited, pod.Cause{Reason: "Drained", Message: "the server is out of service and has passed its deletable gates"}}
@@ -154,12 +155,16 @@ func nodeRefusedResize(seen Observation) *ending {
 }
 
 func updateRefused(server *v1alpha1.GameServer, why string) *ending {
-	if !inSet(server) || server.IsProtected() {
+	if !inherit.InSet(server) || server.IsProtected() {
 		return nil
 	}
 	return &ending{v1alpha1.GameServerFailed, pod.Cause{Reason: v1alpha1.ReasonUpdateRefused, Message: "the Pod cannot be updated in place: " + why}}
 }
 
-func inSet(server *v1alpha1.GameServer) bool {
-	return inherit.Controller(server, v1alpha1.GameServerSetKind) != nil
+func limitPassed(seen Observation) *ending {
+	limit := seen.Server.NextLimit()
+	if limit == nil || seen.Now.Before(limit.At) {
+		return nil
+	}
+	return &ending{v1alpha1.GameServerExited, pod.Cause{Reason: limit.Reason, Message: fmt.Sprintf("the server outlasted its %s of %d", limit.Field, limit.Seconds)}}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/due"
+	"github.com/squadron-dev/squadron/internal/inherit"
 	"github.com/squadron-dev/squadron/internal/pod"
 	"github.com/squadron-dev/squadron/internal/ports"
 	"github.com/squadron-dev/squadron/internal/status"
@@ -58,11 +59,11 @@ func Plan(seen Observation) Steps {
 		return steps
 	case !next.IsLive():
 		// A server without a set stays for its owner to read, but its game must not play on.
-		steps.DeletePod = next.HasEnded() && !inSet(&next) && seen.Pod != nil && seen.Pod.DeletionTimestamp == nil && gameOf(seen).State.Running != nil
+		steps.DeletePod = next.HasEnded() && !inherit.InSet(&next) && seen.Pod != nil && seen.Pod.DeletionTimestamp == nil && gameOf(seen).State.Running != nil
 	case seen.Pod != nil:
 		steps.follow(seen)
-		if limit := nextLimit(&next); limit != nil && next.IsLive() {
-			steps.LookAgainIn = due.Sooner(steps.LookAgainIn, limit.at.Sub(seen.Now))
+		if limit := next.NextLimit(); limit != nil && next.IsLive() {
+			steps.LookAgainIn = due.Sooner(steps.LookAgainIn, limit.At.Sub(seen.Now))
 		}
 	case hasHadPod(&next):
 		steps.end(podDeleted, seen.Now)

@@ -14,6 +14,7 @@ import (
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/internal/due"
 	"github.com/squadron-dev/squadron/internal/inflight"
+	"github.com/squadron-dev/squadron/internal/inherit"
 	"github.com/squadron-dev/squadron/internal/service"
 	"github.com/squadron-dev/squadron/internal/status"
 )
@@ -56,7 +57,7 @@ func (s *Steps) planService(seen Observation) {
 	case server.Spec.Service == nil:
 	case !server.IsLive():
 		// A server without a set stays for its owner to read, but its balancer must not run up a bill.
-		s.DeleteService = owned && found.DeletionTimestamp == nil && seen.Server.HasEnded() && !inSet(server)
+		s.DeleteService = owned && found.DeletionTimestamp == nil && seen.Server.HasEnded() && !inherit.InSet(server)
 	case seen.Pod == nil:
 	case found == nil:
 		s.awaitService(seen)

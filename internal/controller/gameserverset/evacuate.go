@@ -51,7 +51,7 @@ func evacuate(kept []*v1alpha1.GameServer, seen Observation) (chosen []*v1alpha1
 }
 
 func awaitsEvacuation(server *v1alpha1.GameServer) bool {
-	return server.Status.IsTrue(v1alpha1.GameServerNodeLeaving) && server.InService() && !isReleased(server)
+	return server.Status.IsTrue(v1alpha1.GameServerNodeLeaving) && server.InService() && !server.IsReleased()
 }
 
 // Evacuated is a copy of server that is out of service for as long as its node is leaving.

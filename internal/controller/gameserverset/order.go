@@ -11,7 +11,8 @@ import (
 
 // losses are the classes of server, cheapest to lose first. A server is in the first that fits it.
 var losses = []func(*v1alpha1.GameServer) bool{
-	isReleased,
+	// A server whose game is over still counts until its state says so, and must not cost a serving one its place.
+	func(s *v1alpha1.GameServer) bool { return s.IsReleased() || s.IsEnding() },
 	func(s *v1alpha1.GameServer) bool { return s.Status.NodeName == "" && !s.HasBeenReady() },
 	func(s *v1alpha1.GameServer) bool {
 		return s.Status.State == v1alpha1.GameServerStarting && !s.HasBeenReady()

@@ -96,7 +96,7 @@ func Plan(seen Observation) Steps {
 func (s *Steps) consider(server *v1alpha1.GameServer, isSurplus bool, seen Observation) {
 	switch {
 	// A player who joins in the instant after a move keeps the update from starting, so the server drains again.
-	case !isSurplus && !isReleased(server) && (!server.IsUpdating() || !server.IsProtected()):
+	case !isSurplus && !server.IsReleased() && (!server.IsUpdating() || !server.IsProtected()):
 	case server.IsProtected():
 		if server.InService() || lacksOverflowMarks(server, seen.Set) {
 			s.Drain = append(s.Drain, server)
@@ -108,12 +108,6 @@ func (s *Steps) consider(server *v1alpha1.GameServer, isSurplus bool, seen Obser
 	default:
 		s.Delete = append(s.Delete, server)
 	}
-}
-
-// isReleased reports whether a server goes whatever the set's size. A drain is never revoked: the game
-// has been told, and may be past taking players.
-func isReleased(server *v1alpha1.GameServer) bool {
-	return server.IsFinished() || (server.IsRetiring() || server.IsOutFor(v1alpha1.ConstraintNodeLost)) && !server.IsProtected()
 }
 
 // refinalized is the set with its finalizer put on, before it has servers to lose, or taken off, once it

@@ -209,3 +209,11 @@ var _ = It("A huge set stops growing while a whole batch of its servers is refus
 	Expect(Plan(wanting(100000, refused...)).Create).To(BeZero())
 	Expect(Plan(wanting(100000, refused[1:]...)).Create).To(Equal(batch))
 })
+
+var _ = It("A scale-down takes a server whose game has shut down before one that serves", func() {
+	inMatch := func(s *v1alpha1.GameServer) { s.Status.Allocation = &v1alpha1.Allocation{State: v1alpha1.Allocated} }
+	over := server("over", ready, inMatch, says(v1alpha1.GameServerShutdown, true, ""))
+	steps := Plan(wanting(1, over, server("idle", ready)))
+	Expect(steps.Delete).To(BeEmpty())
+	Expect(steps.Drain).To(ConsistOf(over))
+})

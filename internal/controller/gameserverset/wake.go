@@ -26,7 +26,7 @@ func (r *Reconciler) serverChanged(_ context.Context, q wake.Queue, was, is *v1a
 	case is == nil:
 		r.wakeOwner(q, was, true)
 	default:
-		r.wakeOwner(q, is, !is.IsLive() || isReleased(is))
+		r.wakeOwner(q, is, !is.IsLive() || is.IsReleased())
 		if !reflect.DeepEqual(was.OwnerReferences, is.OwnerReferences) {
 			r.wakeOwner(q, was, false)
 		}
