@@ -101,7 +101,7 @@ func (r *Reconciler) act(ctx context.Context, seen Observation, steps *Steps) er
 	case steps.Release:
 		released := seen.Server.DeepCopy()
 		controllerutil.RemoveFinalizer(released, v1alpha1.CarrierFinalizer)
-		return inflight.IgnoreStale(r.Client.Patch(ctx, released, inflight.From(seen.Server)))
+		return inflight.IgnoreStale(r.Writer.PatchServer(ctx, seen.Server, released))
 	case steps.DeletePod:
 		return inflight.IgnoreStale(r.Client.Delete(ctx, seen.Pod, inflight.Unchanged(seen.Pod)))
 	case steps.UpdatePod != nil:
@@ -110,8 +110,7 @@ func (r *Reconciler) act(ctx context.Context, seen Observation, steps *Steps) er
 			steps.RefuseUpdate(err.Error(), seen.Now)
 		}
 		return inflight.IgnoreStale(err)
-	case seen.Pod != nil && seen.Pod.Labels[v1alpha1.RoleLabel] != v1alpha1.RoleGameServer:
-		// Without this label the cache would not hear of the Pod again.
+	case steps.MarkPod:
 		return r.patchPod(ctx, seen.Pod, &pod.Update{
 			Patch: apply.Pod(seen.Pod.Name, seen.Pod.Namespace).WithLabels(map[string]string{v1alpha1.RoleLabel: v1alpha1.RoleGameServer}),
 		})

@@ -39,8 +39,8 @@ type Steps struct {
 	CreatePod, DeletePod bool
 	UpdatePod            *pod.Update
 	CreateService        *corev1.Service
-	// MarkService restores the labels without which the cache does not hear of the Service.
-	MarkService, DeleteService bool
+	// MarkPod and MarkService restore the labels without which the cache does not hear of them.
+	MarkPod, MarkService, DeleteService bool
 	// Release takes Carrier's finalizer off the server.
 	Release bool
 	// Server is a copy of the server, with the status that it should have.
@@ -74,6 +74,7 @@ func Plan(seen Observation) Steps {
 	default:
 		steps.CreatePod = true
 	}
+	steps.MarkPod = seen.Pod != nil && seen.Pod.Labels[v1alpha1.RoleLabel] != v1alpha1.RoleGameServer
 	steps.planService(seen)
 	next.RefreshReady(seen.Now)
 	return steps

@@ -72,8 +72,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		err := r.writes.Write(key, set, func() error { return r.Client.Patch(ctx, steps.Edit, inflight.From(set)) })
 		return reconcile.Result{}, inflight.IgnoreStale(err)
 	}
-	if steps.Failures != nil && !equality.Semantic.DeepEqual(steps.Failures, set.Status.Failures) {
-		// The failed servers are the only evidence of a new round, so it is stored before they are deleted.
+	if steps.ReportFirst {
 		if err := r.writeStatus(ctx, set, StatusOf(seen, steps, nil)); err != nil {
 			return inflight.Wait(inflight.IgnoreStale(err))
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
@@ -36,7 +37,9 @@ type Steps struct {
 	Create                        int
 	Drain, Evacuate, Delete, Move []*v1alpha1.GameServer
 	Failures                      *v1alpha1.FailureStreak
-	LookAgainIn                   time.Duration
+	// ReportFirst has Failures stored before the rest is done, since the servers to delete are its only evidence.
+	ReportFirst bool
+	LookAgainIn time.Duration
 }
 
 // Plan chooses the next steps for a set from what was seen, and from nothing else.
@@ -79,6 +82,7 @@ func Plan(seen Observation) Steps {
 	steps.Evacuate = evacuate(counted[surplus:], seen)
 
 	steps.Failures, steps.LookAgainIn = followFailures(seen)
+	steps.ReportFirst = steps.Failures != nil && !equality.Semantic.DeepEqual(steps.Failures, seen.Set.Status.Failures)
 	if missing := int(spec.Replicas-spec.IncomingReplicas) - len(counted); missing > 0 && !spec.Outgoing && spec.Template.Spec.TemplateError == "" {
 		if wait := backOff(steps.Failures, seen); wait > 0 {
 			steps.LookAgainIn = wait
