@@ -13,7 +13,7 @@ IMAGE_COMMANDS := ./cmd/manager ./cmd/sidecar ./hack/example-game
 DOCUMENTED := gameservers squads gameserversets squadautoscalers webhookconfigurations
 # The suites spend most of their time waiting, so more run at once than there are cores. "make lint" does the vetting.
 TEST_FLAGS := -p 4 -vet=off -timeout 20m
-CONCURRENT := ./test/allocation ./test/faults ./internal/sidecar/... ./internal/probe ./internal/allocator/access
+CONCURRENT := ./test/allocation ./test/faults ./internal/sidecar/... ./internal/probe ./internal/allocator/access ./internal/lanes
 
 CONTROLLER_GEN := bin/controller-gen
 GOLANGCI_LINT := bin/golangci-lint
@@ -47,6 +47,12 @@ test-race: ## Run the concurrent parts under the race detector. Needs a C compil
 soak: ## Run the fault suite for long. Takes SEED=1, FAULTS=1000 and ALLOCATIONS=20000.
 	$(WITH_ASSETS) go test -C test/faults -timeout 0 -ginkgo.timeout 24h -ginkgo.label-filter storm \
 		-seed $(or $(SEED),1) -faults $(or $(FAULTS),1000) -allocations $(or $(ALLOCATIONS),20000)
+
+.PHONY: fuzz
+fuzz: ## Run each fuzz target for FUZZTIME, 30s by default. "make test" runs only their seeds.
+	@grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' api internal | while IFS=': ' read -r file _ target; do \
+		echo "$$target"; go test "./$${file%/*}" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(or $(FUZZTIME),30s) $(FUZZ_FLAGS) || exit; \
+	done
 
 .PHONY: test-alerts
 test-alerts: ## Test the alert rules. Needs Prometheus' promtool.

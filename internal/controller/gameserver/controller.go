@@ -17,7 +17,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
@@ -28,6 +27,7 @@ import (
 	"github.com/squadron-dev/squadron/internal/controller/fixture"
 	"github.com/squadron-dev/squadron/internal/inflight"
 	"github.com/squadron-dev/squadron/internal/kube"
+	"github.com/squadron-dev/squadron/internal/lanes"
 	"github.com/squadron-dev/squadron/internal/pod"
 	"github.com/squadron-dev/squadron/internal/ports"
 	"github.com/squadron-dev/squadron/internal/status"
@@ -63,7 +63,7 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 		Watches(&corev1.Pod{}, &handler.EnqueueRequestForObject{}).
 		Watches(&corev1.Service{}, handler.EnqueueRequestsFromMapFunc(serverOfService)).
 		Watches(&corev1.Node{}, handler.EnqueueRequestsFromMapFunc(r.serversOn), builder.WithPredicates(addressChanged)).
-		WithOptions(controller.Options{MaxConcurrentReconciles: 32, RateLimiter: inflight.Retries()}).
+		WithOptions(lanes.Options(8, inflight.Retries())).
 		Complete(r)
 }
 
@@ -101,7 +101,7 @@ func (r *Reconciler) act(ctx context.Context, seen Observation, steps *Steps) er
 	case steps.Release:
 		released := seen.Server.DeepCopy()
 		controllerutil.RemoveFinalizer(released, v1alpha1.CarrierFinalizer)
-		return inflight.IgnoreStale(r.Client.Patch(ctx, released, inflight.From(seen.Server)))
+		return inflight.IgnoreStale(r.Writer.PatchServer(ctx, seen.Server, released))
 	case steps.DeletePod:
 		return inflight.IgnoreStale(r.Client.Delete(ctx, seen.Pod, inflight.Unchanged(seen.Pod)))
 	case steps.UpdatePod != nil:
@@ -110,8 +110,7 @@ func (r *Reconciler) act(ctx context.Context, seen Observation, steps *Steps) er
 			steps.RefuseUpdate(err.Error(), seen.Now)
 		}
 		return inflight.IgnoreStale(err)
-	case seen.Pod != nil && seen.Pod.Labels[v1alpha1.RoleLabel] != v1alpha1.RoleGameServer:
-		// Without this label the cache would not hear of the Pod again.
+	case steps.MarkPod:
 		return r.patchPod(ctx, seen.Pod, &pod.Update{
 			Patch: apply.Pod(seen.Pod.Name, seen.Pod.Namespace).WithLabels(map[string]string{v1alpha1.RoleLabel: v1alpha1.RoleGameServer}),
 		})

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
@@ -36,7 +37,9 @@ type Steps struct {
 	Create                        int
 	Drain, Evacuate, Delete, Move []*v1alpha1.GameServer
 	Failures                      *v1alpha1.FailureStreak
-	LookAgainIn                   time.Duration
+	// ReportFirst has Failures stored before the rest is done, since the servers to delete are its only evidence.
+	ReportFirst bool
+	LookAgainIn time.Duration
 }
 
 // Plan chooses the next steps for a set from what was seen, and from nothing else.
@@ -79,10 +82,11 @@ func Plan(seen Observation) Steps {
 	steps.Evacuate = evacuate(counted[surplus:], seen)
 
 	steps.Failures, steps.LookAgainIn = followFailures(seen)
+	steps.ReportFirst = steps.Failures != nil && !equality.Semantic.DeepEqual(steps.Failures, seen.Set.Status.Failures)
 	if missing := int(spec.Replicas-spec.IncomingReplicas) - len(counted); missing > 0 && !spec.Outgoing && spec.Template.Spec.TemplateError == "" {
 		if wait := backOff(steps.Failures, seen); wait > 0 {
 			steps.LookAgainIn = wait
-		} else {
+		} else if !awaitsAdmission(counted) {
 			steps.Create = min(missing, batch)
 		}
 	}
@@ -96,7 +100,7 @@ func Plan(seen Observation) Steps {
 func (s *Steps) consider(server *v1alpha1.GameServer, isSurplus bool, seen Observation) {
 	switch {
 	// A player who joins in the instant after a move keeps the update from starting, so the server drains again.
-	case !isSurplus && !isReleased(server) && (!server.IsUpdating() || !server.IsProtected()):
+	case !isSurplus && !server.IsReleased() && (!server.IsUpdating() || !server.IsProtected()):
 	case server.IsProtected():
 		if server.InService() || lacksOverflowMarks(server, seen.Set) {
 			s.Drain = append(s.Drain, server)
@@ -108,12 +112,6 @@ func (s *Steps) consider(server *v1alpha1.GameServer, isSurplus bool, seen Obser
 	default:
 		s.Delete = append(s.Delete, server)
 	}
-}
-
-// isReleased reports whether a server goes whatever the set's size. A drain is never revoked: the game
-// has been told, and may be past taking players.
-func isReleased(server *v1alpha1.GameServer) bool {
-	return server.IsFinished() || (server.IsRetiring() || server.IsOutFor(v1alpha1.ConstraintNodeLost)) && !server.IsProtected()
 }
 
 // refinalized is the set with its finalizer put on, before it has servers to lose, or taken off, once it

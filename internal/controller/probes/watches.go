@@ -9,7 +9,6 @@ import (
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -18,13 +17,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
+	"github.com/squadron-dev/squadron/internal/lanes"
 	"github.com/squadron-dev/squadron/internal/probe"
 	"github.com/squadron-dev/squadron/internal/wake"
 )
 
 const (
 	// workers wait only for the API server, never for a hook.
-	workers = 16
+	workers = 8
 	// maxBackoff is short because a server's next calls wait for the retry of a failed pass.
 	maxBackoff = 10 * time.Second
 )
@@ -47,10 +47,7 @@ func (r *Reconciler) SetupWithManager(mgr manager.Manager) error {
 		For(&v1alpha1.GameServer{}, builder.WithPredicates(probed)).
 		Watches(&v1alpha1.WebhookConfiguration{}, handler.EnqueueRequestsFromMapFunc(r.configChanged)).
 		WatchesRawSource(endedCalls).
-		WithOptions(controller.Options{
-			MaxConcurrentReconciles: workers,
-			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](50*time.Millisecond, maxBackoff),
-		}).
+		WithOptions(lanes.Options(workers, workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](50*time.Millisecond, maxBackoff))).
 		Complete(r)
 }
 
