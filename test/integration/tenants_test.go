@@ -12,6 +12,7 @@ import (
 
 	"github.com/squadron-dev/squadron/api/v1alpha1"
 	"github.com/squadron-dev/squadron/test/rig"
+	"github.com/squadron-dev/squadron/test/wiretap"
 )
 
 // hang restarts the manager so that its writes to a resource in the spec's namespace get no answer, as behind a
@@ -22,7 +23,7 @@ func hang(resource string) (hanging func() int32, release func()) {
 	released, config := make(chan struct{}), rest.CopyConfig(managerConfig)
 	path := "/namespaces/" + namespace + "/" + resource
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
-		return roundTripper(func(request *http.Request) (*http.Response, error) {
+		return wiretap.Send(func(request *http.Request) (*http.Response, error) {
 			if request.Method != http.MethodGet && strings.Contains(request.URL.Path, path) {
 				count.Add(1)
 				select {
