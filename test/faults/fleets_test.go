@@ -133,7 +133,8 @@ func (f *fleet) keepEditing(ctx context.Context, r *rand.Rand) {
 		case choice == 9:
 			f.renew(r)
 		}
-		for waits := r.IntN(2) == 0; waits && !f.isSettled() && pause(ctx, 300*time.Millisecond); {
+		for waits := r.IntN(2) == 0; waits && !f.isSettled(); {
+			waits = pause(ctx, 300*time.Millisecond)
 		}
 		if !breathe(ctx, upTo(r, 10*time.Second)) {
 			return

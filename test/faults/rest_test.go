@@ -45,9 +45,8 @@ func expectRest(fleets []*fleet) {
 			if f.autoscaled {
 				wanted = forecast
 			}
-			tables := f.tables()
-			g.Expect(len(tables)).To(Equal(wanted), "the servers of %s", f.name)
-			for _, t := range tables {
+			g.Expect(observer.namesOf(f.owns)).To(HaveLen(wanted))
+			for _, t := range f.tables() {
 				g.Expect(serves(t.server) && t.game.image == f.image() && !t.game.stopped).To(BeTrue(), "%s should serve %s", t.server.Name, f.image())
 				if servers = append(servers, t.server.Name); t.server.Spec.Service != nil {
 					withService = append(withService, t.server.Name)

@@ -3,7 +3,6 @@ package integration_test
 import (
 	"fmt"
 	"net/http"
-	"strings"
 	"sync/atomic"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -21,10 +20,10 @@ func hang(resource string) (hanging func() int32, release func()) {
 	stopManager()
 	var count atomic.Int32
 	released, config := make(chan struct{}), rest.CopyConfig(managerConfig)
-	path := "/namespaces/" + namespace + "/" + resource
+	within := namespace
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
 		return wiretap.Send(func(request *http.Request) (*http.Response, error) {
-			if request.Method != http.MethodGet && strings.Contains(request.URL.Path, path) {
+			if call := wiretap.CallOf(request); call.IsWrite() && call.Namespace == within && call.Resource == resource {
 				count.Add(1)
 				select {
 				case <-released:
