@@ -127,8 +127,9 @@ spec:
 
 func arena(replicas int, spec string) {
 	GinkgoHelper()
+	type strict v1alpha1.Squad // Squad's own decoder would pass over a typo
 	var made v1alpha1.Squad
-	Expect(yaml.UnmarshalStrict(arenaManifest(namespace, replicas, spec), &made)).To(Succeed())
+	Expect(yaml.UnmarshalStrict(arenaManifest(namespace, replicas, spec), (*strict)(&made))).To(Succeed())
 	create(&made)
 	awaitReason("Ready")
 }

@@ -94,7 +94,7 @@ func (q *queue) laneOf(namespace string) *lane {
 		return l
 	}
 	l := &lane{
-		// Under one name, the lanes' metrics add up.
+		// Under one name the lanes' depths and counts add up. The two gauges of unfinished work show any one lane's.
 		PriorityQueue: priorityqueue.New(q.name, func(o *priorityqueue.Opts[request]) { o.RateLimiter = q.limiter }),
 		turns:         make(chan struct{}, q.workers), queued: sets.New[request](),
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -55,24 +57,38 @@ func (c *caughtUp) Add(runnable manager.Runnable) error {
 
 // catchUp leaves out Pods and Services: whatever the cache says of one is checked before it counts.
 func (c *caughtUp) catchUp(ctx context.Context) error {
-	var kinds wait.Group
+	kinds, waiting := errgroup.WithContext(ctx)
 	for _, kind := range []string{"Squad", "SquadAutoscaler", "GameServerSet", "GameServer"} {
-		kinds.Start(func() {
+		kinds.Go(func() error {
 			for _, namespace := range c.namespaces {
-				_ = wait.PollUntilContextCancel(ctx, 200*time.Millisecond, true, func(ctx context.Context) (bool, error) {
-					err := c.await(ctx, kind, namespace)
-					if err != nil && ctx.Err() == nil {
-						ctrl.Log.Error(err, "Waiting for the cache to catch up before reconciling", "kind", kind)
-					}
-					return err == nil, nil
-				})
+				if err := c.insist(waiting, kind, namespace); err != nil {
+					return err
+				}
 			}
+			return nil
 		})
 	}
-	if kinds.Wait(); ctx.Err() == nil {
+	if err := kinds.Wait(); err != nil && ctx.Err() == nil {
+		return fmt.Errorf("catching up before reconciling: %w", err)
+	} else if err == nil {
 		close(c.done)
 	}
 	return nil
+}
+
+// insist gives up only if the manager has lost its rights, as in a namespace that has gone. It would otherwise
+// hold the lease and do nothing, where a restart leaves that namespace out.
+func (c *caughtUp) insist(ctx context.Context, kind, namespace string) error {
+	return wait.PollUntilContextCancel(ctx, 200*time.Millisecond, true, func(ctx context.Context) (bool, error) {
+		err := c.await(ctx, kind, namespace)
+		if err == nil || apierrors.IsForbidden(err) {
+			return true, err
+		}
+		if ctx.Err() == nil {
+			ctrl.Log.Error(err, "Waiting for the cache to catch up before reconciling", "kind", kind)
+		}
+		return false, nil
+	})
 }
 
 // await returns once the cache has reached the present state of a kind, or has passed it. A cache that has

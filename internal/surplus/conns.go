@@ -20,7 +20,7 @@ type Conns struct {
 // New returns an empty set.
 func New(limit int) *Conns { return &Conns{limit: limit, places: map[io.Closer]*list.Element{}} }
 
-// Add puts in a connection that is not there. Past the limit, it closes the one that has been in for longest.
+// Add puts in a TCP connection that is not there. Past the limit, it closes the one that has been in for longest.
 func (c *Conns) Add(conn io.Closer) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -28,8 +28,7 @@ func (c *Conns) Add(conn io.Closer) {
 	if c.order.Len() > c.limit {
 		oldest := c.order.Remove(c.order.Front()).(io.Closer)
 		delete(c.places, oldest)
-		// Closing a TLS connection writes to it, and can wait seconds for the peer.
-		go func() { _ = oldest.Close() }()
+		_ = oldest.Close()
 	}
 }
 

@@ -162,6 +162,27 @@ var _ = Describe("A release of the packaged chart that watches two namespaces", 
 		Expect(c.Delete(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "node-1"}})).To(forbidden)
 	})
 
+	It("has a standby restart, and not lead for nothing, if a namespace has lost its Role meanwhile", func() {
+		options := rig.Options()
+		options.Namespaces = []string{"red", "123"}
+		options.Runtime.LeaderElection, options.Runtime.LeaderElectionReleaseOnCancel, options.Runtime.LeaderElectionNamespace = true, true, home
+		leader := rig.NewManager(asManager, options)
+		stopLeader := rig.Start(leader)
+		DeferCleanup(stopLeader)
+		Eventually(leader.Elected()).Should(BeClosed())
+
+		running, stop := context.WithCancel(ctx)
+		defer stop()
+		standby, stopped := rig.NewManager(asManager, options), make(chan error, 1)
+		go func() { stopped <- standby.Start(running) }()
+		Expect(standby.GetCache().WaitForCacheSync(running)).To(BeTrue())
+		kubectl("delete", "rolebinding", "squadron-manager", "--namespace", "123")
+		Eventually(standby.GetAPIReader().List).WithArguments(ctx, &v1alpha1.SquadList{}, client.InNamespace("123")).ShouldNot(Succeed())
+
+		stopLeader()
+		Eventually(stopped).Should(Receive(MatchError(apierrors.IsForbidden, "IsForbidden")))
+	})
+
 	It("upgrades its CRDs", func() {
 		next := copyOf(chart)
 		path := filepath.Join(next, "generated", "crd", "carrier.ocgi.dev_squads.yaml")

@@ -9,6 +9,10 @@ metadata:
   {{- end }}
 spec:
   type: {{ .Values.allocator.service.type }}
+  {{- if eq .Values.allocator.service.type "LoadBalancer" }}
+  # The allocator limits new credentials by the caller's address, which this preserves.
+  externalTrafficPolicy: Local
+  {{- end }}
   selector: {{ include "squadron.managerLabels" . }}
   ports:
     - {name: https, port: 443, targetPort: allocator}

@@ -33,7 +33,7 @@ const (
 )
 
 // decisions remembers who was let in, and who was not. It keeps the two apart, and reviews newcomers apart
-// from those whom it knows, so that a flood of bad tokens neither pushes out nor holds up a matchmaker.
+// from those whom it knows, so that a flood of bad tokens neither pushes out nor holds up a known credential.
 type decisions[T any] struct {
 	clock                  clock.PassiveClock
 	grants, denials        *cache.LRUExpireCache

@@ -40,28 +40,31 @@ func (r *Reconciler) SetupWithManager(mgr ctrl.Manager) error {
 		Complete(r)
 }
 
-func (r *Reconciler) serverChanged(ctx context.Context, q wake.Queue, was, is *v1alpha1.GameServer) {
+func (r *Reconciler) serverChanged(_ context.Context, q wake.Queue, was, is *v1alpha1.GameServer) {
 	if !r.census.replace(was, is) {
 		return
 	}
 	for _, server := range []*v1alpha1.GameServer{was, is} {
-		if squad, ok := r.squadOf(ctx, server); ok {
+		if squad, ok := r.squadOf(server); ok {
 			wake.After(q, squad, gather)
 		}
 	}
 }
 
 // squadOf finds none if the server's set is not in the cache. That set's own event wakes the Squad.
-func (r *Reconciler) squadOf(ctx context.Context, server *v1alpha1.GameServer) (client.ObjectKey, bool) {
+func (r *Reconciler) squadOf(server *v1alpha1.GameServer) (client.ObjectKey, bool) {
 	if server == nil {
 		return client.ObjectKey{}, false
 	}
-	var set v1alpha1.GameServerSet
 	owner := inherit.Controller(server, v1alpha1.GameServerSetKind)
-	if owner == nil || r.Client.Get(ctx, client.ObjectKey{Namespace: server.Namespace, Name: owner.Name}, &set, client.UnsafeDisableDeepCopy) != nil {
+	if owner == nil {
 		return client.ObjectKey{}, false
 	}
-	if owner = inherit.Controller(&set, v1alpha1.SquadKind); owner == nil {
+	set := r.View.Sets.Get(client.ObjectKey{Namespace: server.Namespace, Name: owner.Name})
+	if set == nil {
+		return client.ObjectKey{}, false
+	}
+	if owner = inherit.Controller(set, v1alpha1.SquadKind); owner == nil {
 		return client.ObjectKey{}, false
 	}
 	return client.ObjectKey{Namespace: server.Namespace, Name: owner.Name}, true
