@@ -132,6 +132,10 @@ func (r *referee) see(change localcluster.Change) {
 	defer r.mu.Unlock()
 	name := cmp.Or(change.Is, change.Was).Name
 	t := r.table(name)
+	if change.Was == nil && t.server == nil && t.over != "" {
+		// A name can come again, by chance or with a create that is retried. Its game may have been heard of first.
+		*t = table{game: t.game}
+	}
 	if t.server, r.present[name] = change.Is, t; change.Is == nil {
 		delete(r.present, name)
 	}

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/squadron-dev/squadron/test/localcluster"
+	"github.com/squadron-dev/squadron/test/wiretap"
 )
 
 var _ = Describe("A stale view", func() {
@@ -70,4 +71,19 @@ var _ = Describe("A stale view", func() {
 		Eventually(names).WithArguments(&corev1.PodList{}, in).Should(HaveLen(1))
 		Expect(names(&policyv1.PodDisruptionBudgetList{}, in)).To(HaveLen(1))
 	})
+})
+
+var _ = It("A set does not use a name again whose create landed without a reply", func() {
+	f := startArena(1)
+	leader, _ := managers.roles()
+	onKind(leader, "POST gameservers", wiretap.LoseReply)
+	var had []string
+	for range 2 {
+		f.scale(0)
+		Eventually(observer.namesOf).WithArguments(f.owns).Should(BeEmpty())
+		f.scale(1)
+		awaitSettled(f)
+		had = append(had, observer.namesOf(f.owns)...)
+	}
+	Expect(had).To(HaveExactElements(Not(BeEmpty()), Not(Equal(had[0]))))
 })

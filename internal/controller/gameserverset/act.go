@@ -54,9 +54,7 @@ func (r *Reconciler) act(ctx context.Context, seen Observation, steps Steps, not
 
 // create stops at the first failure, since the rest would most likely meet the same.
 func (r *Reconciler) create(ctx context.Context, seen Observation, count int, notes *notes) error {
-	if count == 0 {
-		return nil
-	}
+	// A name that has been seen is spent, also on a pass that creates nothing: its server may be gone by the next.
 	names := slices.DeleteFunc(notes.unanswered, func(name string) bool {
 		return slices.ContainsFunc(seen.Servers, func(server *v1alpha1.GameServer) bool { return server.Name == name })
 	})
