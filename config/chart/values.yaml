@@ -54,7 +54,7 @@ logLevel: info
 
 # The rest is for the manager's Pods. One of them leads, and the others stand by.
 replicas: 2
-# There is no memory limit, since the manager's cache grows with the fleet.
+# These cover 5,000 servers: see docs/performance.md. There is no memory limit, since the cache grows with the fleet.
 resources:
   requests: {cpu: 100m, memory: 128Mi}
 nodeSelector:
